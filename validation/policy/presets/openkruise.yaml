@@ -1,0 +1,17 @@
+# Service account: config/rbac/role_binding.yaml and config/default in openkruise/kruise.
+# An in-place update applies whatever changed in the template, so images and labels are not matched.
+apiVersion: stillpod.dev/v1
+kind: Policy
+exemptions:
+- reason: OpenKruise updates pods in place and runs ephemeral jobs
+  subjects: &manager
+    serviceAccounts: [kruise-system/kruise-manager]
+  guards: [image, labels, resize, debug]
+- reason: OpenKruise records a pod's revision and identity
+  subjects: *manager
+  guards: [identity-labels]
+  match: [controller-revision-hash, pod-template-hash, statefulset.kubernetes.io/pod-name]
+- reason: OpenKruise adopts and releases its pods
+  subjects: *manager
+  guards: [owners]
+  match: [CloneSet, StatefulSet, DaemonSet]
