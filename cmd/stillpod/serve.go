@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"github.com/stillpod/stillpod/certs"
+	"github.com/stillpod/stillpod/webhook"
+)
+
+type serveFlags struct {
+	policyFlags
+	listen, metricsListen           string
+	certFile, keyFile, clientCAFile string
+	selfSigned                      bool
+	logLevel                        string
+	shutdownDelay                   time.Duration
+}
+
+func serveCommand() *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Serve the admission webhook",
+		Example: "  stillpod serve --self-signed\n  stillpod serve --listen :8443 --tls-cert-file tls.crt --tls-private-key-file tls.key",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, os.Interrupt)
+			defer stop()
+			context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+			return f.serve(ctx, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.listen, "listen", "127.0.0.1:8443", "HTTPS `address` for reviews")
+	flags.StringVar(&f.metricsListen, "metrics-listen", "127.0.0.1:8080", "plain-HTTP `address` for /healthz, /readyz and /metrics")
+	flags.StringVar(&f.certFile, "tls-cert-file", "", "`file` with the serving certificate, reloaded when it changes")
+	flags.StringVar(&f.keyFile, "tls-private-key-file", "", "`file` with the certificate's private key")
+	flags.BoolVar(&f.selfSigned, "self-signed", false, "make a certificate for this run, and print a curl command that trusts it")
+	flags.StringVar(&f.clientCAFile, "client-ca-file", "", "require client certificates signed by a CA in this `file`")
+	flags.StringVar(&f.logLevel, "log-level", "info", "`level` of logging: debug, info, warn or error")
+	flags.DurationVar(&f.shutdownDelay, "shutdown-delay", 0, "how long to keep serving after SIGTERM")
+	return cmd
+}
+
+func (f *serveFlags) serve(ctx context.Context, stdout, stderr io.Writer) error {
+	config, err := f.config(stderr)
+	if err != nil {
+		return err
+	}
+	if !f.selfSigned {
+		reloader, err := certs.NewReloader(f.certFile, f.keyFile)
+		if err != nil {
+			return err
+		}
+		// Renewals matter until the last request is answered.
+		watching, stop := context.WithCancel(context.WithoutCancel(ctx))
+		defer stop()
+		go reloader.Watch(watching, config.Logger)
+		config.Certificate = reloader.Certificate
+	}
+
+	if config.Admission, err = net.Listen("tcp", f.listen); err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	defer config.Admission.Close() //nolint:errcheck // Serve has closed it, unless setting up failed.
+	if config.Metrics, err = net.Listen("tcp", f.metricsListen); err != nil {
+		return fmt.Errorf("--metrics-listen: %w", err)
+	}
+	defer config.Metrics.Close() //nolint:errcheck // Likewise.
+
+	if f.selfSigned {
+		trial, err := newTrial(config.Admission.Addr())
+		if err != nil {
+			return fmt.Errorf("--self-signed: %w", err)
+		}
+		defer trial.remove()
+		config.Certificate = trial.certificate
+		_, _ = fmt.Fprintf(stdout, "Try it:\n\n%s\n\n", trial.curl)
+	}
+	return webhook.Serve(ctx, config)
+}
+
+func (f *serveFlags) config(logTo io.Writer) (config webhook.Config, err error) {
+	if f.selfSigned == (f.certFile != "") || f.selfSigned == (f.keyFile != "") {
+		return config, errors.New("give either --self-signed, or both --tls-cert-file and --tls-private-key-file")
+	}
+	if f.shutdownDelay < 0 {
+		return config, errors.New("--shutdown-delay must not be negative")
+	}
+	config.Profile, config.ShutdownDelay = f.profile, f.shutdownDelay
+	if config.Policy, _, err = f.load(); err != nil {
+		return config, err
+	}
+	if config.Logger, err = newLogger(f.logLevel, logTo); err != nil {
+		return config, err
+	}
+	if f.clientCAFile != "" {
+		bundle, err := os.ReadFile(f.clientCAFile)
+		if err != nil {
+			return config, fmt.Errorf("--client-ca-file: %w", err)
+		}
+		if config.ClientCAs = x509.NewCertPool(); !config.ClientCAs.AppendCertsFromPEM(bundle) {
+			return config, fmt.Errorf("--client-ca-file: %s holds no PEM certificate", f.clientCAFile)
+		}
+	}
+	return config, nil
+}
+
+// newLogger does not sample, since the log is the record of decisions.
+func newLogger(levelName string, to io.Writer) (*zap.Logger, error) {
+	level, err := zapcore.ParseLevel(levelName)
+	if err != nil {
+		return nil, fmt.Errorf("--log-level: unknown level %q; choose from debug, info, warn, error", levelName)
+	}
+	encoding := zap.NewProductionEncoderConfig()
+	encoding.EncodeTime = zapcore.RFC3339NanoTimeEncoder
+	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(zapcore.AddSync(to)), level)), nil
+}

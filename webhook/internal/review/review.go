@@ -1,0 +1,134 @@
+// Package review decodes AdmissionReviews, and is the one fast path in stillpod.
+//
+// The API server serialises the old and the new pod alike, so members with equal bytes are
+// equal. Those are left out of both pods unless the engine reads them (see reads.go). Unequal
+// bytes prove nothing: they are decoded, and the typed engine compares them. FuzzDecode holds
+// the result to that of decoding everything.
+package review
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	admissionv1 "k8s.io/api/admission/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/stillpod/stillpod/validation"
+)
+
+// Request is the part of an admission request that stillpod uses.
+type Request struct {
+	UID         string                      `json:"uid"`
+	Kind        metav1.GroupVersionKind     `json:"kind"`
+	Resource    metav1.GroupVersionResource `json:"resource"`
+	Subresource validation.Subresource      `json:"subResource"`
+	Namespace   string                      `json:"namespace"`
+	Operation   admissionv1.Operation       `json:"operation"`
+	User        authenticationv1.UserInfo   `json:"userInfo"`
+	DryRun      bool                        `json:"dryRun"`
+
+	// Old and New are nil unless this is a pod update. They are incomplete, and fit only for judging it.
+	Old *corev1.Pod `json:"oldObject"`
+	New *corev1.Pod `json:"object"`
+}
+
+type envelope struct {
+	APIVersion string  `json:"apiVersion"`
+	Kind       string  `json:"kind"`
+	Request    Request `json:"request"`
+}
+
+// Decoder is safe for concurrent use.
+type Decoder struct {
+	envelope *shape
+	options  json.Options
+	scratch  sync.Pool // of *decoding
+}
+
+// NewDecoder returns a Decoder.
+func NewDecoder() *Decoder {
+	return &Decoder{envelope: envelopeShape(), options: typedOptions()}
+}
+
+// Decode reads one review. It keeps no reference to body.
+//
+// Before a review's decoded size passes HeavySize, Decode calls admit, once, and gives up if
+// that fails. Past MaxSize it returns a [*TooLargeError].
+func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
+	s, _ := d.scratch.Get().(*decoding)
+	if s == nil {
+		s = &decoding{options: d.options}
+	}
+	defer func() {
+		s.reset()
+		d.scratch.Put(s)
+	}()
+	s.admit = admit
+
+	top, err := s.splitBody(d.envelope, body)
+	if err != nil {
+		return nil, fmt.Errorf("the body is not valid JSON: %w", err)
+	}
+	var review envelope
+	into := reflect.ValueOf(&review).Elem()
+	if err := s.fillStruct(d.envelope, top, top, into, into); err != nil {
+		return nil, err
+	}
+	request := &review.Request
+	requestShape, members := d.envelope.member(top, "request")
+	if err := review.check(members.isObject()); err != nil {
+		return nil, err
+	}
+	if !request.isPodUpdate() {
+		return request, nil
+	}
+
+	podShape, old := requestShape.member(members, "oldObject")
+	_, new := requestShape.member(members, "object")
+	if !old.isObject() || !new.isObject() {
+		return nil, errors.New("a pod UPDATE needs a pod in both request.oldObject and request.object")
+	}
+	s.occasion = occasionOf(request.Subresource, podShape, old, new)
+	request.Old, request.New = &corev1.Pod{}, &corev1.Pod{}
+	if err := s.fillStruct(podShape, old, new, reflect.ValueOf(request.Old).Elem(), reflect.ValueOf(request.New).Elem()); err != nil {
+		return nil, err
+	}
+	if request.Old.Namespace == "" && request.New.Namespace == "" {
+		request.Old.Namespace = request.Namespace
+	}
+	return request, nil
+}
+
+func (e *envelope) check(hasRequest bool) error {
+	switch {
+	case e.APIVersion != admissionv1.SchemeGroupVersion.String() || e.Kind != "AdmissionReview":
+		return errors.New("the body must have apiVersion admission.k8s.io/v1 and kind AdmissionReview")
+	case !hasRequest:
+		return errors.New("the review has no request")
+	case e.Request.UID == "":
+		return errors.New("the review has no request.uid")
+	case e.Request.Operation == "":
+		return errors.New("the review has no request.operation")
+	case e.Request.Kind.Kind == "" && e.Request.Resource.Resource == "":
+		return errors.New("the review has neither request.kind nor request.resource")
+	default:
+		return nil
+	}
+}
+
+func (r *Request) isPodUpdate() bool {
+	// A review written by hand may give only one of kind and resource.
+	return r.Operation == admissionv1.Update && r.Kind.Group == "" && r.Resource.Group == "" &&
+		(r.Kind.Kind == "Pod" || r.Kind.Kind == "" && r.Resource.Resource == "pods")
+}
+
+func typedOptions() json.Options {
+	// Kubernetes too replaces invalid UTF-8 where it could refuse it.
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(unmarshalQuantity)))
+}

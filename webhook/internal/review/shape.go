@@ -1,0 +1,69 @@
+package review
+
+import (
+	"reflect"
+	"strings"
+)
+
+// A shape says how to treat each field of one struct type.
+type shape struct {
+	fields   []field
+	position map[string]int // in fields, by JSON name
+}
+
+type fields map[string]field
+
+type field struct {
+	// read is when to decode the field although it is the same in both pods.
+	read occasion
+	// skip leaves the field out even if it differs.
+	skip bool
+	// members is set for a struct that is split in the first pass over the body.
+	members *shape
+	// entries is set for a list of which only some fields are read.
+	entries *shape
+	// byPosition is set for a list that Kubernetes compares by position, so that what two
+	// entries share can be left out even where the lists differ.
+	byPosition bool
+
+	name  string
+	index []int // for reflect
+}
+
+func shapeOf(structType reflect.Type, special fields) *shape {
+	s := &shape{position: map[string]int{}}
+	for _, structField := range reflect.VisibleFields(structType) {
+		name, _, _ := strings.Cut(structField.Tag.Get("json"), ",")
+		if name == "" || !inlinedAllTheWay(structType, structField.Index) {
+			continue
+		}
+		f := special[name]
+		f.name, f.index = name, structField.Index
+		s.position[name] = len(s.fields)
+		s.fields = append(s.fields, f)
+	}
+	return s
+}
+
+// inlinedAllTheWay rules out fields promoted from an embedded struct with a JSON name, such as ObjectMeta.
+func inlinedAllTheWay(structType reflect.Type, index []int) bool {
+	for depth := 1; depth < len(index); depth++ {
+		if name, _, _ := strings.Cut(structType.FieldByIndex(index[:depth]).Tag.Get("json"), ","); name != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *shape) readWhole() *shape {
+	for i := range s.fields {
+		s.fields[i].read = always
+	}
+	return s
+}
+
+// member returns one member of a split object, with its shape.
+func (s *shape) member(object value, name string) (*shape, value) {
+	at := s.position[name]
+	return s.fields[at].members, object.at(at)
+}

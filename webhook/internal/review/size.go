@@ -1,0 +1,93 @@
+package review
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// JSON can be far smaller than what it decodes to: the three bytes "{}," are a Container of
+// over 400. So the decoded size is estimated before each value is decoded.
+const (
+	// MaxSize fits both sides of a change to a container with 54,000 env entries. The largest
+	// ordinary reviews are a thousandth of it.
+	MaxSize = 32 << 20
+	// HeavySize is the most that a review may decode to without asking.
+	HeavySize = 1 << 20
+
+	bytesPerToken = 32
+	// Up to this many tokens, a quick overestimate is good enough.
+	roughTokens = 2000
+)
+
+// TooLargeError is returned for a review that would decode to more than MaxSize.
+type TooLargeError struct{}
+
+func (*TooLargeError) Error() string {
+	return fmt.Sprintf("the fields that have to be compared would take more than %d MiB to decode", MaxSize>>20)
+}
+
+func (s *decoding) spend(size int) error {
+	wasLight := s.size <= HeavySize
+	switch s.size += size; {
+	case s.size > MaxSize:
+		return &TooLargeError{}
+	case s.size > HeavySize && wasLight:
+		return s.admit()
+	default:
+		return nil
+	}
+}
+
+// reserve accounts for decoding raw into a field.
+func (s *decoding) reserve(raw jsontext.Value, into reflect.Value) error {
+	if kind := raw.Kind(); kind != '{' && kind != '[' {
+		return s.spend(len(raw) + bytesPerToken)
+	}
+	entries := 1 + bytes.Count(raw, []byte(","))
+	tokens := 2 * (entries + bytes.Count(raw, []byte("{")) + bytes.Count(raw, []byte("[")))
+	exact := tokens > roughTokens
+	if exact {
+		tokens, entries = s.countTokens(raw)
+	}
+	size := len(raw) + tokens*bytesPerToken
+	if into.Kind() != reflect.Slice {
+		return s.spend(size)
+	}
+	if err := s.spend(size + entries*int(into.Type().Elem().Size())); err != nil {
+		return err
+	}
+	if exact {
+		into.Grow(entries)
+	}
+	return nil
+}
+
+// countTokens stops counting once the answer is too many.
+func (s *decoding) countTokens(raw jsontext.Value) (tokens, entries int) {
+	s.scanner.open(raw)
+	for decoder := &s.scanner.decoder; tokens*bytesPerToken <= MaxSize; tokens++ {
+		if _, err := decoder.ReadToken(); err != nil {
+			break
+		}
+		if decoder.StackDepth() == 1 {
+			_, length := decoder.StackIndex(1)
+			entries = int(length)
+		}
+	}
+	return tokens, entries
+}
+
+// unmarshalQuantity refuses numbers such as 1e999999999, which take hours to compare.
+func unmarshalQuantity(raw []byte, quantity *resource.Quantity) error {
+	const maxLength, maxExponentDigits = 1024, 4
+	exponent := raw[bytes.LastIndexAny(raw, "eE")+1:]
+	if len(raw) > maxLength || len(exponent) < len(raw) && len(bytes.Trim(exponent, `+-" `)) > maxExponentDigits {
+		return errors.New("quantity out of range")
+	}
+	return quantity.UnmarshalJSON(raw)
+}

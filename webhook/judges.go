@@ -1,0 +1,89 @@
+package webhook
+
+import (
+	"cmp"
+	"time"
+
+	"go.uber.org/zap"
+	admissionv1 "k8s.io/api/admission/v1"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+	"github.com/stillpod/stillpod/webhook/internal/review"
+)
+
+func (h *handler) validator(profile *policy.Profile) judge {
+	return func(request *review.Request, traceparent string) admissionv1.AdmissionResponse {
+		update := validation.NewUpdate(request.Subresource, request.Old, request.New)
+		decision := profile.Decide(update, request.User)
+		h.metrics.countDecision(profile.Name(), request.Subresource, decision)
+		if len(decision.Findings) == 0 {
+			if entry := h.logger.Check(zap.DebugLevel, "decision"); entry != nil {
+				entry.Write(append(requestFields(request, traceparent), zap.String("profile", profile.Name()), zap.String("decision", outcome(decision)))...)
+			}
+			return admissionv1.AdmissionResponse{Allowed: true}
+		}
+
+		effect := update.Forecast(time.Now())
+		h.logger.Info("decision", append(requestFields(request, traceparent), decisionFields(profile.Name(), decision, effect)...)...)
+		response := admissionv1.AdmissionResponse{
+			Allowed:          decision.Allowed(),
+			Warnings:         warnings(decision.Describe(policy.Warn, effect)),
+			AuditAnnotations: auditAnnotations(profile.Name(), decision, effect),
+		}
+		if !response.Allowed {
+			response.Result = denial(profile.Name(), request.Old.Name, decision, effect)
+		}
+		return response
+	}
+}
+
+// explain runs in the mutating phase, the only one that sees what Kubernetes is about to refuse.
+// It must not deny: that would turn a retryable conflict into a refusal.
+func (h *handler) explain(request *review.Request, traceparent string) admissionv1.AdmissionResponse {
+	response := admissionv1.AdmissionResponse{Allowed: true}
+	if sent := request.New.ResourceVersion; sent != "" && sent != request.Old.ResourceVersion {
+		return response // The client is about to get a 409, and will start again.
+	}
+	update := validation.NewUpdate(request.Subresource, request.Old, request.New)
+	decision := policy.Explain(update)
+	if len(decision.Findings) == 0 {
+		return response
+	}
+
+	lines := decision.Describe(policy.Warn, validation.Effect{})
+	cause := update.LikelyCause()
+	if cause != "" {
+		lines = append(lines, cause.Advice())
+	}
+	response.Warnings = warnings(lines)
+	response.AuditAnnotations = map[string]string{"findings": summary(decision)}
+	causeName := cmp.Or(string(cause), "none")
+	h.metrics.explanations.WithLabelValues(causeName).Inc()
+	// Controllers show their warnings to nobody.
+	h.logger.Info("Kubernetes is about to refuse an update", append(requestFields(request, traceparent),
+		findingsField(decision), zap.String("cause", causeName), zap.String("advice", cause.Advice()))...)
+	return response
+}
+
+func (h *handler) outOfScope(request *review.Request) admissionv1.AdmissionResponse {
+	h.metrics.outOfScope.Inc()
+	h.logger.Warn("registered too widely", logText("uid", request.UID), logText("operation", string(request.Operation)),
+		logText("kind", request.Kind.Kind), logText("resource", request.Resource.Resource))
+	return admissionv1.AdmissionResponse{
+		Allowed:  true,
+		Warnings: warnings([]string{"this webhook is registered too widely: it judges only pod UPDATEs, so narrow its rules"}),
+	}
+}
+
+// outcome names a decision by its strongest action.
+func outcome(decision policy.Decision) string {
+	for _, action := range []policy.Action{policy.Deny, policy.Warn, policy.Audit, policy.Exempt} {
+		for kind := range decision.Counts {
+			if kind.Action == action {
+				return string(action)
+			}
+		}
+	}
+	return "allow"
+}

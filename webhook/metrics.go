@@ -1,0 +1,78 @@
+package webhook
+
+import (
+	"cmp"
+	"crypto/tls"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// metrics takes every label value from the code or the policy, and none from a request.
+type metrics struct {
+	registry *prometheus.Registry
+
+	decisions, guardFindings, ruleDenials, exemptions, explanations, badRequests *prometheus.CounterVec
+
+	outOfScope prometheus.Counter
+	duration   *prometheus.HistogramVec
+}
+
+func newMetrics(p *policy.Policy, certificate func() *tls.Certificate) *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	factory := promauto.With(registry)
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	m := &metrics{
+		registry:      registry,
+		decisions:     counter("stillpod_decisions_total", "Pod updates judged, by their strongest action.", "profile", "subresource", "decision"),
+		guardFindings: counter("stillpod_guard_findings_total", "Guarded changes.", "profile", "guard", "action"),
+		ruleDenials: counter("stillpod_rule_denials_total",
+			"Updates denied for breaking a rule. In a cluster, one means that this build is older than the cluster.", "profile"),
+		exemptions:   counter("stillpod_exemptions_used_total", "Updates in which an exemption lifted a guard, by its reason.", "exemption"),
+		explanations: counter("stillpod_explanations_total", "Refusals by Kubernetes that were explained, by likely cause.", "cause"),
+		badRequests:  counter("stillpod_bad_requests_total", "Requests that got an HTTP error instead of a verdict.", "code"),
+		outOfScope:   counter("stillpod_out_of_scope_total", "Reviews of anything but a pod UPDATE.").WithLabelValues(),
+		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    "stillpod_review_duration_seconds",
+			Help:    "Time from a review's headers to its answer.",
+			Buckets: prometheus.ExponentialBuckets(0.0001, 4, 9),
+		}, []string{"route"}),
+	}
+	factory.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "stillpod_certificate_expiry_timestamp_seconds",
+		Help: "When the serving certificate expires.",
+	}, func() float64 { return float64(certificate().Leaf.NotAfter.Unix()) })
+
+	// An alert on increase() misses the first event of a series that did not start at zero.
+	for _, profile := range p.ProfileNames() {
+		m.ruleDenials.WithLabelValues(profile)
+	}
+	for _, exemption := range p.Exemptions() {
+		m.exemptions.WithLabelValues(exemption.Reason)
+	}
+	return m
+}
+
+func (m *metrics) countDecision(profile string, subresource validation.Subresource, decision policy.Decision) {
+	if !subresource.Known() {
+		subresource = "other"
+	}
+	m.decisions.WithLabelValues(profile, cmp.Or(string(subresource), "none"), outcome(decision)).Inc()
+	for kind, count := range decision.Counts {
+		if kind.Guard != "" {
+			m.guardFindings.WithLabelValues(profile, kind.Guard, string(kind.Action)).Add(float64(count))
+		} else if kind.Action == policy.Deny {
+			m.ruleDenials.WithLabelValues(profile).Inc()
+		}
+	}
+	for _, reason := range exemptionsUsed(decision) {
+		m.exemptions.WithLabelValues(reason).Inc()
+	}
+}

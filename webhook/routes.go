@@ -1,0 +1,106 @@
+package webhook
+
+import (
+	"crypto/tls"
+	"fmt"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"go.uber.org/zap"
+
+	"github.com/stillpod/stillpod/validation/policy"
+	"github.com/stillpod/stillpod/webhook/internal/review"
+)
+
+type handler struct {
+	policy         *policy.Policy
+	defaultProfile *policy.Profile
+	certificate    func() *tls.Certificate
+
+	intake   *intake
+	decoder  *review.Decoder
+	metrics  *metrics
+	logger   *zap.Logger
+	draining atomic.Bool
+}
+
+func newHandler(config Config) (*handler, error) {
+	profile, err := config.Policy.Profile(config.Profile)
+	if err != nil {
+		return nil, err
+	}
+	return &handler{
+		policy:         config.Policy,
+		defaultProfile: profile,
+		certificate:    config.Certificate,
+		intake:         newIntake(),
+		decoder:        review.NewDecoder(),
+		metrics:        newMetrics(config.Policy, config.Certificate),
+		logger:         config.Logger,
+	}, nil
+}
+
+func (h *handler) admissionRoutes() http.Handler {
+	router := chi.NewRouter()
+	router.Use(h.recoverPanics, h.closeWhenDraining)
+	router.Post("/explain", h.admit("explain", h.explain))
+	router.Post("/validate", h.admit("validate", h.validator(h.defaultProfile)))
+	for _, name := range h.policy.ProfileNames() {
+		profile, _ := h.policy.Profile(name) // It is one of the policy's own names.
+		router.Post("/validate/"+name, h.admit("validate", h.validator(profile)))
+	}
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		h.refuse(w, r, &httpError{http.StatusNotFound,
+			fmt.Sprintf("no such route; use /explain, /validate or /validate/PROFILE, with a profile from %v", h.policy.ProfileNames())})
+	})
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Allow", http.MethodPost)
+		h.refuse(w, r, &httpError{http.StatusMethodNotAllowed, "send an AdmissionReview with POST"})
+	})
+	return router
+}
+
+func (h *handler) probeRoutes() http.Handler {
+	router := chi.NewRouter()
+	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	router.Get("/readyz", func(w http.ResponseWriter, _ *http.Request) {
+		switch expiry := h.certificate().Leaf.NotAfter; {
+		case h.draining.Load():
+			http.Error(w, "shutting down", http.StatusServiceUnavailable)
+		case time.Now().After(expiry):
+			http.Error(w, "the serving certificate expired at "+expiry.Format(time.RFC3339), http.StatusServiceUnavailable)
+		default:
+			_, _ = fmt.Fprintln(w, "ok")
+		}
+	})
+	// Compression would cost more memory than the rest of the server.
+	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{DisableCompression: true}))
+	return router
+}
+
+// recoverPanics answers 500, never a denial: failurePolicy has to decide what a fault means.
+func (h *handler) recoverPanics(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				h.logger.Error("panic", zap.String("cause", fmt.Sprint(cause)), zap.Stack("stack"))
+				h.refuse(w, r, &httpError{http.StatusInternalServerError, "internal error; stillpod's log has the cause"})
+			}
+		}()
+		next.ServeHTTP(w, r)
+	})
+}
+
+// closeWhenDraining moves kept-alive callers to another replica between two requests, which
+// is the only safe moment.
+func (h *handler) closeWhenDraining(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if h.draining.Load() {
+			w.Header().Set("Connection", "close")
+		}
+		next.ServeHTTP(w, r)
+	})
+}
