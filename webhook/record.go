@@ -24,18 +24,13 @@ func auditAnnotations(profile string, decision policy.Decision, effect validatio
 		"decision": outcome(decision),
 		"findings": summary(decision),
 	}
-	if reachesNode(decision) {
+	if !decision.BreaksRule() {
 		annotations["effect"] = effect.String()
 	}
 	if used := exemptionsUsed(decision); len(used) > 0 {
 		annotations["exemptions"] = strings.Join(used, "; ")
 	}
 	return annotations
-}
-
-// reachesNode is false for an update that Kubernetes refuses, of which a forecast means nothing.
-func reachesNode(decision policy.Decision) bool {
-	return !slices.ContainsFunc(decision.Findings, func(finding policy.Finding) bool { return finding.Rule != "" })
 }
 
 func summary(decision policy.Decision) string {
@@ -114,7 +109,7 @@ func decisionFields(profile string, decision policy.Decision, effect validation.
 	if used := exemptionsUsed(decision); len(used) > 0 {
 		fields = append(fields, zap.Strings("exemptions", used))
 	}
-	if reachesNode(decision) {
+	if !decision.BreaksRule() {
 		fields = append(fields, zap.Dict("effect", zap.String("summary", effect.String()),
 			zap.String("source", effect.Source), zap.String("operation", effect.Operation), zap.String("sync", effect.Sync)))
 	}

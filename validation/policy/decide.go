@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/stillpod/stillpod/validation"
@@ -32,16 +33,16 @@ type Finding struct {
 	Type field.ErrorType `json:"-"`
 }
 
-// Findings yields the guarded changes in an update, then the broken rules.
-func (p *Profile) Findings(update validation.Update, user authenticationv1.UserInfo) iter.Seq[Finding] {
+// GuardFindings yields every guarded change in an update, where a [Decision] keeps only so many.
+func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.UserInfo) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
 		old, new := update.Pods()
-		judged := old.Spec.NodeName != "" || p.ChecksUnscheduled()
-		nodeReports := update.Subresource() == validation.Status && caller.IsKubelet(user, old)
-
+		if !p.judges(old) || update.Subresource() == validation.Status && caller.IsKubelet(user, old) {
+			return
+		}
 		more := true
 		for _, g := range p.guards {
-			if !judged || nodeReports || !slices.Contains(g.on, update.Subresource()) {
+			if !slices.Contains(g.on, update.Subresource()) {
 				continue
 			}
 			g.find(old, new, func(c change) {
@@ -56,25 +57,11 @@ func (p *Profile) Findings(update validation.Update, user authenticationv1.UserI
 				more = more && yield(finding)
 			})
 		}
-
-		action := p.spec.Rules
-		if !judged && action == Deny {
-			action = Warn
-		}
-		if more && action != Off {
-			ruleFindings(update, action)(yield)
-		}
 	}
 }
 
-func ruleFindings(update validation.Update, action Action) iter.Seq[Finding] {
-	return func(yield func(Finding) bool) {
-		for v := range update.Violations() {
-			if !yield(Finding{Rule: v.Rule, Action: action, Type: v.Type, Field: v.Field, Reason: v.Reason, Remedy: v.Remedy}) {
-				return
-			}
-		}
-	}
+func (p *Profile) judges(old *corev1.Pod) bool {
+	return old.Spec.NodeName != "" || p.ChecksUnscheduled()
 }
 
 // Decision is the verdict on one update.
@@ -94,42 +81,53 @@ type Kind struct {
 
 // Decide judges an update made by user.
 func (p *Profile) Decide(update validation.Update, user authenticationv1.UserInfo) Decision {
-	return collect(update, p.Findings(update, user))
+	rules := p.spec.Rules
+	if old, _ := update.Pods(); rules == Deny && !p.judges(old) {
+		rules = Warn
+	}
+	return p.decide(update, user, rules)
 }
 
-// Predict is [Profile.Decide] for a whole cluster, whose API server holds every pod to the
-// rules whatever the profile says.
+// Predict is [Profile.Decide] for a whole cluster, whose API server holds unscheduled pods to
+// the rules too. A profile that does not trust the rules to deny still gets warnings.
 func (p *Profile) Predict(update validation.Update, user authenticationv1.UserInfo) Decision {
-	return collect(update, func(yield func(Finding) bool) {
-		for finding := range p.Findings(update, user) {
-			if finding.Guard == "" {
-				break
-			}
-			if !yield(finding) {
-				return
-			}
-		}
-		ruleFindings(update, Deny)(yield)
-	})
+	if p.spec.Rules == Deny {
+		return p.decide(update, user, Deny)
+	}
+	return p.decide(update, user, Warn)
 }
 
 // Explain warns of each rule that an update breaks. It never denies.
 func Explain(update validation.Update) Decision {
-	return collect(update, ruleFindings(update, Warn))
+	return (&Profile{}).decide(update, authenticationv1.UserInfo{}, Warn)
 }
 
-func collect(update validation.Update, findings iter.Seq[Finding]) Decision {
+func (p *Profile) decide(update validation.Update, user authenticationv1.UserInfo, rules Action) Decision {
 	d := Decision{update: update}
-	for finding := range findings {
-		if d.Counts == nil {
-			d.Counts = map[Kind]int{}
-		}
-		kind := Kind{finding.Guard, finding.Action}
-		if d.Counts[kind]++; d.Counts[kind] <= maxKept {
-			d.Findings = append(d.Findings, finding)
+	for finding := range p.GuardFindings(update, user) {
+		d.add(finding)
+	}
+	if rules != Off {
+		for v := range update.Violations() {
+			d.add(Finding{Rule: v.Rule, Action: rules, Type: v.Type, Field: v.Field, Reason: v.Reason, Remedy: v.Remedy})
 		}
 	}
 	return d
+}
+
+func (d *Decision) add(finding Finding) {
+	if d.Counts == nil {
+		d.Counts = map[Kind]int{}
+	}
+	kind := Kind{finding.Guard, finding.Action}
+	if d.Counts[kind]++; d.Counts[kind] <= maxKept {
+		d.Findings = append(d.Findings, finding)
+	}
+}
+
+// BreaksRule reports whether Kubernetes itself would refuse the update, so that it reaches no node.
+func (d Decision) BreaksRule() bool {
+	return slices.ContainsFunc(d.Findings, func(finding Finding) bool { return finding.Rule != "" })
 }
 
 // Allowed reports whether nothing is denied.

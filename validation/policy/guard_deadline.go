@@ -13,8 +13,9 @@ import (
 // A deadline ends a pod without the right to delete it, and past any disruption budget.
 func deadlineGuard() guard {
 	return guard{
-		name: "deadline",
-		on:   []validation.Subresource{validation.Main},
+		name:      "deadline",
+		on:        []validation.Subresource{validation.Main},
+		condition: differs("POD.spec.?activeDeadlineSeconds"),
 		find: func(oldPod, newPod *corev1.Pod, report func(change)) {
 			old, new := oldPod.Spec.ActiveDeadlineSeconds, newPod.Spec.ActiveDeadlineSeconds
 			if new == nil || old != nil && *new >= *old {

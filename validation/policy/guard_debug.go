@@ -14,8 +14,9 @@ import (
 // A debug container runs any image inside the pod's network, and can mount its volumes.
 func debugGuard() guard {
 	return guard{
-		name: "debug",
-		on:   []validation.Subresource{validation.EphemeralContainers},
+		name:      "debug",
+		on:        []validation.Subresource{validation.EphemeralContainers},
+		condition: differs("size(POD.spec.?ephemeralContainers.orValue([]))"),
 		find: func(old, new *corev1.Pod, report func(change)) {
 			stored := map[string]bool{}
 			for _, container := range old.Spec.EphemeralContainers {

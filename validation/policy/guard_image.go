@@ -15,8 +15,9 @@ import (
 // the old one.
 func imageGuard() guard {
 	return guard{
-		name: "image",
-		on:   []validation.Subresource{validation.Main},
+		name:      "image",
+		on:        []validation.Subresource{validation.Main},
+		condition: "['containers', 'initContainers'].exists(list,\n  " + differs("POD.spec[?list].orValue([]).map(c, c.image)") + ")",
 		find: func(old, new *corev1.Pod, report func(change)) {
 			eachContainer(old, new, func(path string, before, after *corev1.Container) {
 				if before.Image != after.Image {

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
@@ -12,60 +14,66 @@ import (
 //
 // Without them a pod leaves its workload and keeps running, or passes for another revision.
 func identityLabelsGuard() guard {
-	return labelGuard("identity-labels", true, ", and the pod's controller knows it by this label",
-		func(*corev1.Pod) string {
-			return "leave this label to the controller; to replace the pod, delete it or run kubectl rollout restart"
-		})
-}
-
-// labelsGuard reads every other label.
-//
-// Labels put a pod behind a Service and inside or outside a NetworkPolicy.
-func labelsGuard() guard {
-	return labelGuard("labels", false, ", which can change the Services and network policies that select the pod",
-		func(pod *corev1.Pod) string { return throughOwner(pod, "the new labels") })
-}
-
-func labelGuard(name string, identity bool, consequence string, remedy func(*corev1.Pod) string) guard {
+	keys := identityLabels()
 	return guard{
-		name: name,
-		on:   []validation.Subresource{validation.Main, validation.Status},
+		name:      "identity-labels",
+		on:        []validation.Subresource{validation.Main, validation.Status},
+		condition: celList(keys) + ".exists(key,\n  " + differs("POD.metadata.?labels[?key]") + ")",
 		find: func(old, new *corev1.Pod, report func(change)) {
 			for _, key := range diff.Keys(old.Labels, new.Labels) {
-				if isIdentityLabel(key) == identity {
-					report(change{
-						field:  "metadata.labels[" + text.Plain(key) + "]",
-						match:  key,
-						reason: describeLabelChange(old.Labels, new.Labels, key) + consequence,
-						remedy: remedy(old),
-					})
+				if slices.Contains(keys, key) {
+					report(labelChange(old, new, key, ", and the pod's controller knows it by this label",
+						"leave this label to the controller; to replace the pod, delete it or run kubectl rollout restart"))
 				}
 			}
 		},
 	}
 }
 
-func isIdentityLabel(key string) bool {
-	switch key {
-	case "pod-template-hash", "controller-revision-hash", "pod-template-generation",
-		"statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index",
-		"batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name", "batch.kubernetes.io/job-completion-index",
-		"controller-uid", "job-name":
-		return true
-	default:
-		return false
+// labelsGuard reads every other label.
+//
+// Labels put a pod behind a Service and inside or outside a NetworkPolicy.
+func labelsGuard() guard {
+	identity := identityLabels()
+	return guard{
+		name: "labels",
+		on:   []validation.Subresource{validation.Main, validation.Status},
+		// The size test keeps the expression within the API server's cost limit.
+		condition: differs("POD.metadata.?labels") + " && [object, oldObject].exists(pod,\n" +
+			"  size(pod.metadata.?labels.orValue({})) > 1000 ||\n" +
+			"  pod.metadata.?labels.orValue({}).exists(key, " + differs("POD.metadata.?labels[?key]") + " &&\n" +
+			"    !(key in " + celList(identity) + ")))",
+		find: func(old, new *corev1.Pod, report func(change)) {
+			for _, key := range diff.Keys(old.Labels, new.Labels) {
+				if !slices.Contains(identity, key) {
+					report(labelChange(old, new, key, ", which can change the Services and network policies that select the pod",
+						throughOwner(old, "the new labels")))
+				}
+			}
+		},
 	}
 }
 
-func describeLabelChange(old, new map[string]string, key string) string {
-	before, stored := old[key]
-	after, kept := new[key]
+func identityLabels() []string {
+	return []string{
+		"pod-template-hash", "controller-revision-hash", "pod-template-generation",
+		"statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index",
+		"batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name", "batch.kubernetes.io/job-completion-index",
+		"controller-uid", "job-name",
+	}
+}
+
+func labelChange(old, new *corev1.Pod, key, consequence, remedy string) change {
+	before, stored := old.Labels[key]
+	after, kept := new.Labels[key]
+	var how string
 	switch {
 	case !stored:
-		return "set to " + text.Quote(after)
+		how = "set to " + text.Quote(after)
 	case !kept:
-		return "removed (it was " + text.Quote(before) + ")"
+		how = "removed (it was " + text.Quote(before) + ")"
 	default:
-		return "changed from " + text.Quote(before) + " to " + text.Quote(after)
+		how = "changed from " + text.Quote(before) + " to " + text.Quote(after)
 	}
+	return change{field: "metadata.labels[" + text.Plain(key) + "]", match: key, reason: how + consequence, remedy: remedy}
 }

@@ -18,6 +18,10 @@ func nodeStatusGuard() guard {
 	return guard{
 		name: "node-status",
 		on:   []validation.Subresource{validation.Status},
+		condition: "request.?subResource.orValue('') == 'status' && (\n" +
+			"  ['podIP', 'podIPs', 'hostIP', 'hostIPs', 'allocatedResources', 'resources'].exists(name, " + differs("POD.status[?name]") + ") ||\n" +
+			"  ['containerStatuses', 'initContainerStatuses'].exists(list, ['name', 'allocatedResources', 'resources'].exists(name,\n" +
+			"    " + differs("POD.status[?list].orValue([]).map(s, s[?name])") + ")))",
 		find: func(oldPod, newPod *corev1.Pod, report func(change)) {
 			fireUnless := func(same bool, parent, name, detail string) {
 				if !same {

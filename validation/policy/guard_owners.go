@@ -15,8 +15,9 @@ import (
 // the real one lets the pod outlive its workload.
 func ownersGuard() guard {
 	return guard{
-		name: "owners",
-		on:   []validation.Subresource{validation.Main},
+		name:      "owners",
+		on:        []validation.Subresource{validation.Main},
+		condition: differs("POD.metadata.?ownerReferences"),
 		find: func(oldPod, newPod *corev1.Pod, report func(change)) {
 			old, new := oldPod.OwnerReferences, newPod.OwnerReferences
 			if diff.Equal(&old, &new) {

@@ -10,13 +10,22 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
+const resizeCondition = `request.?subResource.orValue('') == 'resize' && (
+  object.spec.containers.transformList(i, c, [oldObject.spec.containers[i], c]) +
+  object.spec.?initContainers.orValue([]).transformList(i, c, [oldObject.spec.initContainers[i], c]) +
+  [[oldObject.spec, object.spec]]).exists(pair, ['cpu', 'memory'].exists(name,
+    [pair.map(p, quantity(p.?resources.?requests[?name].orValue('0')))].exists(q, q[1].isGreaterThan(q[0])) ||
+    [pair.map(p, quantity(p.?resources.?limits[?name].orValue('0')))].exists(q,
+      q[0] != quantity('0') && (q[1] == quantity('0') || q[1].isGreaterThan(q[0])))))`
+
 // resizeGuard reads cpu and memory in the resources of the pod and of each container.
 //
 // A pod that grows in place takes capacity that its workload never asked for.
 func resizeGuard() guard {
 	return guard{
-		name: "resize",
-		on:   []validation.Subresource{validation.Resize},
+		name:      "resize",
+		on:        []validation.Subresource{validation.Resize},
+		condition: resizeCondition,
 		find: func(old, new *corev1.Pod, report func(change)) {
 			compare := func(path, whose string, before, after *corev1.ResourceRequirements) {
 				for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {

@@ -12,8 +12,9 @@ import (
 func sourceAnnotationsGuard() guard {
 	keys := []string{"kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"}
 	return guard{
-		name: "source-annotations",
-		on:   []validation.Subresource{validation.Main, validation.Status},
+		name:      "source-annotations",
+		on:        []validation.Subresource{validation.Main, validation.Status},
+		condition: celList(keys) + ".exists(key,\n  " + differs("POD.metadata.?annotations[?key]") + ")",
 		find: func(old, new *corev1.Pod, report func(change)) {
 			for _, key := range keys {
 				before, stored := old.Annotations[key]

@@ -13,13 +13,26 @@ import (
 
 const forever = math.MaxInt64
 
+// tolerationsCondition takes quadratic time, so it leaves a long list to the server.
+const tolerationsCondition = `object.spec.?tolerations != oldObject.spec.?tolerations && (
+  size(object.spec.?tolerations.orValue([])) + size(oldObject.spec.?tolerations.orValue([])) > 80 ||
+  object.spec.?tolerations.orValue([]).exists(t,
+    [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(u,
+      u.?key == t.?key && u.?operator == t.?operator && u.?value == t.?value && u.?effect == t.?effect))].exists(alike,
+      size(alike[0]) == 0
+        ? t.?effect.orValue('NoExecute') == 'NoExecute' &&
+          !(has(t.tolerationSeconds) && t.?key.orValue('') in ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'])
+        : has(alike[0][0].tolerationSeconds) && (!has(t.tolerationSeconds) || t.tolerationSeconds > alike[0][0].tolerationSeconds) &&
+          (t == alike[1][0] || !(t in alike[0])))))`
+
 // tolerationsGuard reads spec.tolerations.
 //
 // A NoExecute taint is how a node is cleared, and a pod that tolerates it stays.
 func tolerationsGuard() guard {
 	return guard{
-		name: "tolerations",
-		on:   []validation.Subresource{validation.Main},
+		name:      "tolerations",
+		on:        []validation.Subresource{validation.Main},
+		condition: tolerationsCondition,
 		find: func(old, new *corev1.Pod, report func(change)) {
 			if diff.Equal(&old.Spec.Tolerations, &new.Spec.Tolerations) {
 				return

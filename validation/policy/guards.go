@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"strings"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -39,7 +41,27 @@ type guard struct {
 	// on lists the endpoints that can make the change. Elsewhere it is discarded or breaks a rule.
 	on   []validation.Subresource
 	find func(old, new *corev1.Pod, report func(change))
+	// condition is find in CEL, for the API server to evaluate: see [Condition].
+	condition string
 }
+
+// Condition returns a CEL expression for a validating webhook's matchConditions. It is true of
+// every accepted update that the named guard fires on and, for all but node-status, of few others.
+func Condition(name string) string {
+	for _, g := range allGuards() {
+		if g.name == name {
+			return g.condition
+		}
+	}
+	return ""
+}
+
+// differs returns CEL that compares an expression, in which POD stands for each pod in turn.
+func differs(expression string) string {
+	return strings.ReplaceAll(expression, "POD", "object") + " != " + strings.ReplaceAll(expression, "POD", "oldObject")
+}
+
+func celList(values []string) string { return "['" + strings.Join(values, "', '") + "']" }
 
 // A change is one thing that a guard fires on.
 type change struct {

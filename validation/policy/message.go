@@ -26,9 +26,8 @@ func (f Finding) String() string {
 // ten findings, a count of the rest, the effect, what to do instead, and a hint.
 func (d Decision) Describe(action Action, effect validation.Effect) []string {
 	var lines, remedies []string
-	var guarded, breaksRule bool
+	guarded := false
 	for _, finding := range d.Findings {
-		breaksRule = breaksRule || finding.Rule != ""
 		if finding.Action != action || len(lines) == maxShown {
 			continue
 		}
@@ -41,8 +40,7 @@ func (d Decision) Describe(action Action, effect validation.Effect) []string {
 	if rest := d.count(action) - len(lines); rest > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", rest))
 	}
-	// An update that breaks a rule reaches no node, whoever is exempt.
-	if guarded && !breaksRule && (action == Deny || d.Allowed()) {
+	if guarded && !d.BreaksRule() && (action == Deny || d.Allowed()) {
 		lines = append(lines, "effect: the update "+effect.String())
 	}
 	lines = append(lines, remedies...)

@@ -22,17 +22,21 @@ const (
 )
 
 func occasionOf(subresource validation.Subresource, pod *shape, old, new value) occasion {
-	differs := func(name string) bool {
-		_, a := pod.member(old, name)
-		_, b := pod.member(new, name)
+	differs := func(shape *shape, old, new value, name string) bool {
+		_, a := shape.member(old, name)
+		_, b := shape.member(new, name)
 		return !bytes.Equal(a.raw, b.raw)
 	}
 	now := always
-	if differs("spec") {
+	if differs(pod, old, new, "spec") {
 		now |= specChanged
 	}
+	spec, oldSpec := pod.member(old, "spec")
+	if _, newSpec := pod.member(new, "spec"); differs(spec, oldSpec, newSpec, "resources") {
+		now |= resizing // An omitted pod-level request is filled in from the containers.
+	}
 	switch {
-	case subresource == validation.Status && differs("status"):
+	case subresource == validation.Status && differs(pod, old, new, "status"):
 		now |= statusChanged
 	case subresource == validation.Resize:
 		now |= resizing
@@ -62,7 +66,8 @@ func podShape() *shape {
 		"name":               {read: always},
 		"restartPolicy":      {read: always},
 		"restartPolicyRules": {read: always},
-		"resources":          {read: always},
+		"image":              {read: specChanged},
+		"resources":          {read: resizing},
 		"resizePolicy":       {read: resizing},
 	})
 	volume := shapeOf(reflect.TypeFor[corev1.Volume](), fields{"name": {read: always}})
