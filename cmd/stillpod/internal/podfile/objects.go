@@ -1,0 +1,95 @@
+package podfile
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	kjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+)
+
+// maxFile is the server's limit for a review.
+const maxFile = 20 << 20
+
+// An object is one Kubernetes object of any kind.
+type object struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name string `json:"name"`
+	} `json:"metadata"`
+	Items []json.RawMessage `json:"items"`
+
+	json []byte
+}
+
+// readObjects returns a file's documents, with any List replaced by its items.
+func readObjects(path string, stdin io.Reader) ([]object, error) {
+	data, err := readText(path, stdin)
+	if err != nil {
+		return nil, err
+	}
+	var objects []object
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
+	for number := 1; ; number++ {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return objects, nil
+		}
+		if err == nil && !json.Valid(document) {
+			document, err = yaml.YAMLToJSONStrict(document)
+		}
+		if err == nil {
+			objects, err = appendObjects(objects, document, true)
+		}
+		if err != nil && number > 1 {
+			return nil, fmt.Errorf("document %d: %w", number, err)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func appendObjects(objects []object, document []byte, mayBeList bool) ([]object, error) {
+	switch document = bytes.TrimSpace(document); {
+	case string(document) == "null":
+		return objects, nil // only comments
+	case !bytes.HasPrefix(document, []byte("{")):
+		return nil, errors.New("is not a Kubernetes object in YAML or JSON")
+	}
+	o := object{json: document}
+	err := kjson.UnmarshalCaseSensitivePreserveInts(document, &o)
+	if !mayBeList || !strings.HasSuffix(o.Kind, "List") {
+		return append(objects, o), err
+	}
+	for i := 0; i < len(o.Items) && err == nil; i++ {
+		objects, err = appendObjects(objects, o.Items[i], false)
+	}
+	return objects, err
+}
+
+func readText(path string, stdin io.Reader) ([]byte, error) {
+	if path != "-" {
+		file, err := os.Open(path)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			return nil, pathErr.Err // The caller names the file.
+		}
+		defer file.Close() //nolint:errcheck // It was only read.
+		stdin = file
+	}
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)), maxFile+1))
+	if len(data) > maxFile {
+		return nil, fmt.Errorf("is larger than %d MiB", maxFile>>20)
+	}
+	return data, err
+}

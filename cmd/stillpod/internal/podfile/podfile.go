@@ -1,0 +1,127 @@
+// Package podfile reads pods and AdmissionReviews from files as people have them.
+package podfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	kjson "sigs.k8s.io/json"
+
+	"github.com/stillpod/stillpod/validation"
+)
+
+// Request is one pod update.
+type Request struct {
+	Subresource validation.Subresource    `json:"subResource"`
+	User        authenticationv1.UserInfo `json:"userInfo"`
+	Old         *corev1.Pod               `json:"oldObject"`
+	New         *corev1.Pod               `json:"object"`
+}
+
+// ReadPod returns the one pod in a file. It passes over other kinds beside it, which is how
+// helm template prints a chart.
+func ReadPod(path string, stdin io.Reader) (*corev1.Pod, error) {
+	pod, err := readPod(path, stdin)
+	return pod, naming(path, err)
+}
+
+func readPod(path string, stdin io.Reader) (*corev1.Pod, error) {
+	objects, err := readObjects(path, stdin)
+	if err != nil {
+		return nil, err
+	}
+	pods := slices.DeleteFunc(slices.Clone(objects), func(o object) bool { return o.Kind != "Pod" && o.Kind != "" })
+	switch {
+	case len(pods) == 0:
+		return nil, fmt.Errorf("holds %s, not a Pod", describe(objects))
+	case len(pods) > 1:
+		return nil, fmt.Errorf("holds %d pods (%s); give one", len(pods), describe(pods))
+	case pods[0].APIVersion != "" && pods[0].APIVersion != "v1":
+		return nil, fmt.Errorf("has apiVersion %q, but a Pod's is v1", pods[0].APIVersion)
+	}
+
+	var pod corev1.Pod
+	strictErrs, err := kjson.UnmarshalStrict(pods[0].json, &pod)
+	if err = errors.Join(err, errors.Join(strictErrs...)); err != nil {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), "\n", ", "))
+	}
+	if pod.Kind == "" && len(pod.Spec.Containers) == 0 {
+		return nil, errors.New("has no kind and no containers, so it is not a Pod")
+	}
+	return &pod, nil
+}
+
+// ReadReview returns the pod update in an AdmissionReview. Like the server, it ignores fields
+// that it does not know.
+func ReadReview(path string, stdin io.Reader) (Request, error) {
+	request, err := readReview(path, stdin)
+	return request, naming(path, err)
+}
+
+func readReview(path string, stdin io.Reader) (Request, error) {
+	objects, err := readObjects(path, stdin)
+	if err != nil {
+		return Request{}, err
+	}
+	if len(objects) != 1 || objects[0].Kind != "AdmissionReview" {
+		return Request{}, fmt.Errorf("holds %s, not one AdmissionReview; to compare two pods, give two files", describe(objects))
+	}
+	var review struct {
+		Request struct {
+			Request
+			Kind      metav1.GroupVersionKind `json:"kind"`
+			Operation string                  `json:"operation"`
+			Namespace string                  `json:"namespace"`
+		} `json:"request"`
+	}
+	err = kjson.UnmarshalCaseSensitivePreserveInts(objects[0].json, &review)
+	switch request := review.Request; {
+	case request.Kind.Kind != "" && request.Kind.Kind != "Pod":
+		return Request{}, fmt.Errorf("is a review of a %q, not of a Pod", request.Kind.Kind)
+	case err != nil:
+		return Request{}, err
+	case request.Operation != "UPDATE":
+		return Request{}, fmt.Errorf("has request.operation %q; only an UPDATE can be checked", request.Operation)
+	case request.Old == nil || request.New == nil:
+		return Request{}, errors.New("needs a pod in both request.oldObject and request.object")
+	default:
+		if request.Old.Namespace == "" && request.New.Namespace == "" {
+			request.Old.Namespace = request.Namespace
+		}
+		return request.Request, nil
+	}
+}
+
+func describe(objects []object) string {
+	const most = 5
+	var names []string
+	for _, o := range objects[:min(len(objects), most)] {
+		if o.Kind == "" {
+			o.Kind = "an object with no kind"
+		}
+		names = append(names, strings.TrimSpace(o.Kind+" "+o.Metadata.Name))
+	}
+	switch {
+	case len(objects) == 0:
+		return "nothing"
+	case len(objects) > most:
+		names = append(names, "...")
+	}
+	return strings.Join(names, ", ")
+}
+
+func naming(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if path == "-" {
+		path = "standard input"
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
