@@ -1,0 +1,90 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: stillpod
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: stillpod
+  strategy:
+    rollingUpdate:
+      maxUnavailable: 0 # A bad policy stops the new pods, and the old ones keep serving.
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: stillpod
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 45 # the shutdown delay, and the longest drain
+      nodeSelector:
+        kubernetes.io/os: linux
+      topologySpreadConstraints:
+      - topologyKey: kubernetes.io/hostname
+        maxSkew: 1
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            app.kubernetes.io/name: stillpod
+        matchLabelKeys: [pod-template-hash]
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+      - name: stillpod
+        image: stillpod
+        args:
+        - serve
+        - --listen=:8443
+        - --metrics-listen=:8080
+        - --tls-cert-file=/etc/stillpod/tls/tls.crt
+        - --tls-private-key-file=/etc/stillpod/tls/tls.key
+        - --policy=/etc/stillpod/policy/policy.yaml
+        - --shutdown-delay=10s
+        env:
+        - name: GOMEMLIMIT # With the memory limit, this follows from docs/performance.md.
+          value: 96MiB
+        ports:
+        - name: https
+          containerPort: 8443
+        - name: metrics
+          containerPort: 8080
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: metrics
+          periodSeconds: 2
+        livenessProbe:
+          httpGet:
+            path: /healthz
+            port: metrics
+          timeoutSeconds: 5
+        resources:
+          requests:
+            cpu: 50m
+            memory: 64Mi
+          limits:
+            memory: 192Mi # There is no CPU limit, since throttling would delay pod updates.
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities:
+            drop: [ALL]
+        volumeMounts:
+        - name: tls
+          mountPath: /etc/stillpod/tls
+          readOnly: true
+        - name: policy
+          mountPath: /etc/stillpod/policy
+          readOnly: true
+      volumes:
+      - name: tls
+        secret:
+          secretName: stillpod-tls
+      - name: policy
+        configMap:
+          name: stillpod-policy

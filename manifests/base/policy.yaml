@@ -1,0 +1,6 @@
+# Laid over the built-in policy; see docs/policy.md.
+# After changing a profile, run "make manifests" so that webhooks.yaml follows.
+apiVersion: stillpod.dev/v1
+kind: Policy
+presets: []
+exemptions: []

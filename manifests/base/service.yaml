@@ -1,0 +1,11 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: stillpod
+spec:
+  selector:
+    app.kubernetes.io/name: stillpod
+  ports:
+  - name: https
+    port: 443
+    targetPort: https

@@ -1,0 +1,22 @@
+# "make install-self-signed" fills pki/, which git ignores.
+# List this component last, so that it reaches the webhook of components/explain too.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+secretGenerator:
+- name: stillpod-tls
+  namespace: stillpod
+  type: kubernetes.io/tls
+  files: [pki/tls.crt, pki/tls.key, pki/ca.crt]
+  options:
+    disableNameSuffixHash: true # The server reloads it, so a renewal needs no restart.
+replacements:
+- source:
+    kind: Secret
+    name: stillpod-tls
+    fieldPath: data.[ca.crt]
+  targets:
+  - select:
+      group: admissionregistration.k8s.io
+    fieldPaths: [webhooks.*.clientConfig.caBundle]
+    options:
+      create: true
