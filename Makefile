@@ -1,0 +1,62 @@
+IMAGE ?= localhost/stillpod:dev
+OVERLAY ?= manifests/self-signed
+KIND_NODE_IMAGE ?=
+GOLANGCI_LINT_VERSION := v2.15.0
+
+BIN := $(CURDIR)/bin
+CONTROL_PLANE := bin/kube-apiserver bin/etcd
+GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
+
+.PHONY: help build test test-unit test-e2e lint fuzz bench image manifests install-self-signed e2e-kind clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+build: ## Build bin/stillpod
+	go build -o bin/stillpod ./cmd/stillpod
+
+test: test-unit test-e2e ## Run every test that needs no cluster
+
+test-unit: ## Run the unit tests, with the race detector where cgo allows it
+	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) ./...
+
+test-e2e: $(CONTROL_PLANE) ## Test against Kubernetes' own validation and a real kube-apiserver
+	cd e2e && go test -count=1 -p 1 -timeout 30m ./oracle ./apiserver ./manifests ./bench
+
+lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on both modules
+	go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
+	cd e2e && go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
+
+FUZZ_TIME ?= 5m
+fuzz: ## Fuzz the fast decoder against the plain one, for FUZZ_TIME
+	go test ./webhook/internal/review -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s
+
+bench: $(CONTROL_PLANE) ## Measure CPU, memory and latency against a floor and controller-runtime
+	cd e2e && go run ./bench $(BENCH)
+
+image: ## Build the container image, named IMAGE
+	docker build -t $(IMAGE) .
+
+manifests: ## Regenerate the webhook configurations from manifests/base/policy.yaml
+	go run ./manifests/generate manifests
+
+install-self-signed: ## Install, upgrade or renew in kubectl's current cluster, without cert-manager
+	go run ./certs/issue manifests/components/self-signed/pki
+	kubectl kustomize $(OVERLAY) | sed 's|image: localhost/stillpod:dev$$|image: $(IMAGE)|' | kubectl apply -f -
+	kubectl -n stillpod rollout status deployment/stillpod --timeout=3m
+
+e2e-kind: ## Build the image and test it on a new kind cluster (KIND_NODE_IMAGE is optional)
+	KIND_NODE_IMAGE='$(KIND_NODE_IMAGE)' e2e/kind/run.sh
+
+clean: ## Remove what was built
+	rm -rf bin
+
+bin/kube-apiserver: e2e/go.mod
+	cd e2e && go build -o $(BIN)/kube-apiserver k8s.io/kubernetes/cmd/kube-apiserver && touch $(BIN)/kube-apiserver
+
+bin/etcd: e2e/go.mod
+	cd e2e && go build -o $(BIN)/etcd go.etcd.io/etcd/server/v3 && touch $(BIN)/etcd
+
+$(GOLANGCI_LINT):
+	GOBIN=$(BIN) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	mv bin/golangci-lint $@
