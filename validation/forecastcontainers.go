@@ -33,7 +33,9 @@ func (e *Effect) forecastList(u Update, old, new []corev1.Container, statuses []
 	stored, statusOf := containersByName(old), statusesByName(statuses)
 	for i := range new {
 		before, after := stored[new[i].Name], &new[i]
-		if before == nil {
+		if i < len(old) && old[i].Name == after.Name {
+			before = &old[i] // in case the name repeats
+		} else if before == nil {
 			continue
 		}
 		var resized []corev1.ResourceName

@@ -42,7 +42,11 @@ func eachContainer(old, new *corev1.Pod, visit func(path string, before, after *
 			stored[old[i].Name] = &old[i]
 		}
 		for i := range new {
-			if before := stored[new[i].Name]; before != nil {
+			before := stored[new[i].Name]
+			if i < len(old) && old[i].Name == new[i].Name {
+				before = &old[i] // in case the name repeats
+			}
+			if before != nil {
 				visit(list+"["+strconv.Itoa(i)+"]", before, &new[i])
 			}
 		}

@@ -69,7 +69,9 @@ func eachStatus(list string, old, new []corev1.ContainerStatus, visit func(path,
 	for i := range new {
 		kept[new[i].Name] = true
 		before := stored[new[i].Name]
-		if before == nil {
+		if i < len(old) && old[i].Name == new[i].Name {
+			before = &old[i] // Kubernetes lets a name repeat here.
+		} else if before == nil {
 			before = missing
 		}
 		visit(at(i), new[i].Name, before, &new[i])
