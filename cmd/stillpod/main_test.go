@@ -1,0 +1,90 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const runAsMain = "STILLPOD_TEST_RUN_MAIN"
+
+// TestMain lets the test binary stand in for stillpod, so that a server has a process to signal
+// and is still watched by the race detector.
+func TestMain(m *testing.M) {
+	if os.Getenv(runAsMain) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// stillpod returns both output streams together.
+func stillpod(stdin string, args ...string) (status int, output string) {
+	var out strings.Builder
+	return run(args, strings.NewReader(stdin), &out, &out), out.String()
+}
+
+func file(t *testing.T, content string) string {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func TestBadUsageNamesItsCause(t *testing.T) {
+	badPolicy := file(t, "apiVersion: stillpod.dev/v1\nkind: Policy\npresets: [none]\n")
+	for args, want := range map[string]string{
+		"serve":                                 "give either --self-signed, or both",
+		"serve --self-signed --tls-cert-file=a": "give either --self-signed, or both",
+		"serve --tls-cert-file=a --tls-private-key-file=b":  "open a: no such file",
+		"serve --self-signed --profile=protekt":             `unknown profile "protekt"; choose from advise, protect`,
+		"serve --self-signed --policy=" + badPolicy:         `line 3: presets[0]: unknown preset "none"`,
+		"serve --self-signed --log-level=loud":              "choose from debug, info",
+		"serve --self-signed --listen=nowhere":              "--listen:",
+		"serve --self-signed --client-ca-file=" + badPolicy: "holds no PEM certificate",
+		"policy " + badPolicy:                               badPolicy + ": line 3",
+		"check":                                             "give two pods",
+		"check - -":                                         "only one of OLD and NEW",
+		"check a b":                                         "a: no such file",
+		"check a b -o yaml":                                 "choose from text, json",
+		"check a b --subresource=exec":                      "choose from status, resize",
+		"replay":                                            "at least one audit log",
+		"replay " + badPolicy:                               "not an audit log",
+		"replay - --suggest -o json":                        "leave out -o json",
+		"chekc":                                             "Did you mean this?",
+	} {
+		if status, output := stillpod("", strings.Fields(args)...); status != exitError || !strings.Contains(output, want) || strings.Count(output, "\n") != 1 {
+			t.Errorf("%s: exit status %d with %q, want %s", args, status, output, want)
+		}
+	}
+}
+
+func TestPolicyPrintsWhatIsInForce(t *testing.T) {
+	status, output := stillpod("", "policy", file(t, "apiVersion: stillpod.dev/v1\nkind: Policy\npresets: [vault]\n"))
+	if status != 0 || !strings.Contains(output, "  protect:\n") || !strings.Contains(output, "vault-sealed") {
+		t.Errorf("exit status %d with:\n%s", status, output)
+	}
+}
+
+func TestReplayReportsAndSuggests(t *testing.T) {
+	event := func(verb, image string) string {
+		return `{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":"` + verb + `","user":{"username":"dev\u001b[2J"},` +
+			`"objectRef":{"resource":"pods"},"responseStatus":{"code":200},"responseObject":{"kind":"Pod","metadata":{"namespace":"shop","name":"web"},` +
+			`"spec":{"nodeName":"node-1","containers":[{"name":"app","image":"` + image + `"}]}}}` + "\n"
+	}
+	log := event("create", "web:1") + event("patch", "web:2")
+	status, output := stillpod(log, "replay", "-", "--profile=protect")
+	if status != exitDenied || !strings.HasPrefix(output, "1 of 1 judged updates would be denied") || strings.Contains(output, "\x1b") {
+		t.Errorf("exit status %d with %q", status, output)
+	}
+	_, suggested := stillpod(log, "replay", "-", "--profile=protect", "--suggest")
+	if status, output := stillpod(log, "replay", "-", "--profile=protect", "--policy", file(t, suggested)); status != 0 {
+		t.Errorf("exit status %d with %q under:\n%s", status, output, suggested)
+	}
+}

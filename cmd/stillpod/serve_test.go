@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bytes"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func sample(t *testing.T) []byte {
+	review, err := os.ReadFile("../../manifests/samples/guarded-image.json")
+	must(t, err)
+	return review
+}
+
+func TestRenewalAndShutdownLoseNoRequest(t *testing.T) {
+	const delay = 2 * time.Second
+	s, review := startServer(t, "--shutdown-delay", delay.String()), sample(t)
+
+	var lastMoment atomic.Pointer[time.Time]
+	var answered, renewed atomic.Int64
+	var senders sync.WaitGroup
+	for i := range 6 {
+		client := s.client()
+		transport := client.Transport.(*http.Transport)
+		transport.DisableKeepAlives, transport.ForceAttemptHTTP2 = i%3 == 1, i%3 == 2
+		transport.TLSClientConfig.VerifyConnection = func(state tls.ConnectionState) error {
+			if state.PeerCertificates[0].DNSNames[0] == "second" {
+				renewed.Add(1)
+			}
+			return nil
+		}
+		senders.Go(func() {
+			for end := lastMoment.Load(); end == nil || time.Now().Before(*end); end = lastMoment.Load() {
+				if _, err := post(client, s.url+"/validate", review); err != nil {
+					t.Errorf("a request was lost: %v", err)
+					return
+				}
+				answered.Add(1)
+			}
+		})
+	}
+
+	s.mountCertificate(t, "second")
+	await(t, "the new certificate", func() bool { return renewed.Load() > 0 })
+	lastMoment.Store(new(time.Now().Add(delay)))
+	must(t, s.process.Process.Signal(syscall.SIGTERM))
+	beforeSignal := answered.Load()
+	await(t, "readiness to fail", func() bool {
+		response, err := http.Get(s.metricsURL + "/readyz")
+		must(t, err)
+		must(t, response.Body.Close())
+		return response.StatusCode == http.StatusServiceUnavailable
+	})
+	senders.Wait()
+	must(t, s.process.Wait())
+	if beforeSignal == 0 || answered.Load() == beforeSignal {
+		t.Errorf("%d requests were answered before the signal, and %d in all", beforeSignal, answered.Load())
+	}
+}
+
+func TestClientCertificates(t *testing.T) {
+	selfSigned := func() tls.Certificate {
+		key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+		must(t, err)
+		template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour)}
+		der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+		must(t, err)
+		return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}
+	}
+	trusted := selfSigned()
+	s := startServer(t, "--client-ca-file", file(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: trusted.Certificate[0]}))))
+	for name, presented := range map[string][]tls.Certificate{"trusted": {trusted}, "another": {selfSigned()}, "none": nil} {
+		client := s.client()
+		client.Transport.(*http.Transport).TLSClientConfig.Certificates = presented
+		if _, err := post(client, s.url+"/validate", sample(t)); (err == nil) != (name == "trusted") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestTheSelfSignedCurlCommandWorksAsPrinted(t *testing.T) {
+	temporary := t.TempDir() + "/it's here"
+	must(t, os.Mkdir(temporary, 0o700))
+	t.Setenv("TMPDIR", temporary)
+	s := &server{}
+	s.start(t, "--self-signed")
+	printed, err := os.ReadFile(s.stdout)
+	must(t, err)
+	command := strings.Split(string(printed), "\n")[2]
+
+	curl := exec.Command("sh", "-c", command)
+	curl.Env = append(os.Environ(), "no_proxy=*")
+	output, err := curl.CombinedOutput()
+	if err != nil || strings.Contains(command, " -k") || !bytes.Contains(output, []byte(`"allowed":true`)) {
+		t.Errorf("%s: %v\n%s", command, err, output)
+	}
+	must(t, s.process.Process.Signal(os.Interrupt))
+	must(t, s.process.Wait())
+	if left, _ := os.ReadDir(temporary); strings.Contains(fmt.Sprint(left), "stillpod") {
+		t.Errorf("%v was left behind", left)
+	}
+}

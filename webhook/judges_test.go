@@ -1,0 +1,161 @@
+package webhook
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+)
+
+func describe(response *admissionv1.AdmissionResponse) string {
+	switch {
+	case !response.Allowed:
+		return fmt.Sprint(response.Result.Code)
+	case len(response.Warnings) > 0:
+		return "warn"
+	default:
+		return "allow"
+	}
+}
+
+func TestCapturedReviews(t *testing.T) {
+	f := newFixture(t)
+	routes := []string{"/validate/upstream", "/validate", "/validate/protect", "/validate/strict", "/explain"}
+	for name, want := range map[string]string{
+		"annotation-change":         "allow allow allow allow allow",
+		"finalizer-removal":         "allow allow allow allow allow",
+		"status-patch":              "allow allow allow allow allow",
+		"resize":                    "allow allow allow 403 allow",
+		"label-change":              "allow allow warn 403 allow",
+		"self-label-bound-token":    "allow allow warn 403 allow",
+		"status-with-label-by-user": "allow allow warn 403 allow",
+		"ephemeralcontainers":       "allow allow warn 403 allow",
+		"toleration-add":            "allow warn warn 403 allow",
+		"image-change":              "allow warn 403 403 allow",
+		"ownerref-remove-dryrun":    "allow warn 403 403 allow",
+		"status-podip-by-user":      "allow warn 403 403 allow",
+		"forbidden-env-change":      "422 422 422 422 warn",
+	} {
+		var got []string
+		for _, route := range routes {
+			got = append(got, describe(f.verdict(t, post(route+"?timeout=2s", captured(t, name)))))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %v, want %s", name, got, want)
+		}
+	}
+}
+
+func TestWhatIsNotAPodUpdateIsAllowedWithAWarning(t *testing.T) {
+	for _, change := range []func(*admissionv1.AdmissionRequest){
+		func(r *admissionv1.AdmissionRequest) { r.Operation = admissionv1.Create },
+		func(r *admissionv1.AdmissionRequest) { r.Kind.Kind, r.Resource.Resource = "ConfigMap", "configmaps" },
+		func(r *admissionv1.AdmissionRequest) { r.Kind.Group, r.Resource.Group = "example.com", "example.com" },
+	} {
+		body := edited(t, func(r *admissionv1.AdmissionRequest, pod *corev1.Pod) { change(r); pod.Spec.Containers = nil })
+		if response := newFixture(t).verdict(t, post("/validate/strict", body)); !response.Allowed || !strings.Contains(fmt.Sprint(response.Warnings), "too widely") {
+			t.Errorf("got %+v", response)
+		}
+	}
+}
+
+func TestExplainIsSilentOnAStaleWrite(t *testing.T) {
+	body := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) {
+		pod.ResourceVersion, pod.Spec.Hostname = "1", "other"
+	})
+	if got := describe(newFixture(t).verdict(t, post("/explain", body))); got != "allow" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	const secret = "s3cr3t"
+	hostile := "\x1b[2J\n\u202e" + strings.Repeat("é", 2000)
+	body := edited(t, func(r *admissionv1.AdmissionRequest, pod *corev1.Pod) {
+		r.UserInfo.Username, pod.Spec.NodeName = hostile, hostile
+		pod.Annotations["kubernetes.io/config.hash"], pod.Annotations[corev1.PodDeletionCost] = secret, secret
+		app := &pod.Spec.Containers[0]
+		app.Image, app.Args[0], app.Env[1].Value = hostile, secret, secret
+		for i := range 30 {
+			pod.Labels[fmt.Sprint("z", i, hostile)] = hostile
+		}
+	})
+	f := newFixture(t)
+	for _, route := range []string{"/validate", "/validate/protect", "/validate/strict", "/explain"} {
+		response := f.verdict(t, post(route, body))
+		texts := response.Warnings
+		if runes := utf8.RuneCountInString(strings.Join(texts, "")); runes > 4096 {
+			t.Errorf("%s: the warnings have %d runes", route, runes)
+		}
+		if response.Result != nil {
+			texts = append(texts, response.Result.Message, fmt.Sprint(response.Result.Details.Causes))
+		}
+		for key, value := range response.AuditAnnotations {
+			if texts = append(texts, value); len(content.IsLabelKey("protect.stillpod.dev/"+key)) > 0 {
+				t.Errorf("the API server would drop audit annotation %q", key)
+			}
+		}
+		for _, entry := range f.logs.TakeAll() {
+			texts = append(texts, fmt.Sprint(entry.ContextMap()))
+		}
+		for _, text := range texts {
+			if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) || strings.Contains(text, secret) || strings.Contains(text, "not-a-real-secret") {
+				t.Errorf("%s says %.300q", route, text)
+			}
+		}
+	}
+}
+
+func TestADecisionIsRecorded(t *testing.T) {
+	f := newFixture(t)
+	f.verdict(t, post("/validate", captured(t, "annotation-change")))
+	request := post("/validate/protect", edited(t, func(r *admissionv1.AdmissionRequest, pod *corev1.Pod) {
+		r.UID, r.DryRun, r.UserInfo.Groups = "request-1", new(true), []string{"stillpod:break-glass"}
+		pod.Spec.Containers[0].Image = "web:2"
+	}))
+	request.Header.Set("Traceparent", "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01")
+	if got := f.verdict(t, request).AuditAnnotations; got["exemptions"] != "break-glass" || got["effect"] != "restarts container app" {
+		t.Errorf("the audit annotations are %v", got)
+	}
+
+	entries := f.logs.TakeAll()
+	if len(entries) != 1 {
+		t.Fatalf("want one line, for the update that is not a plain allow, got %v", entries)
+	}
+	for key, want := range map[string]string{
+		"uid": "request-1", "user": "dev", "namespace": "shop", "pod": "checkout-", "dryRun": "true", "profile": "protect", "decision": "exempt",
+		"traceID": "4bf92f3577b34da6a3ce929d0e0e4736", "findings": "guard:image", "exemptions": "break-glass", "effect": "operation:UPDATE",
+	} {
+		if got := fmt.Sprint(entries[0].ContextMap()[key]); !strings.Contains(got, want) {
+			t.Errorf("%s is logged as %s, want %s", key, got, want)
+		}
+	}
+
+	f.verdict(t, post("/validate", captured(t, "forbidden-env-change")))
+	f.verdict(t, post("/explain", captured(t, "forbidden-env-change")))
+	f.verdict(t, post("/validate", edited(t, func(r *admissionv1.AdmissionRequest, _ *corev1.Pod) { r.SubResource = "made-up" })))
+	record(f.admissionRoutes(), post("/made-up", nil))
+	page := f.probe("/metrics")
+	for _, want := range []string{
+		`stillpod_decisions_total{decision="allow",profile="advise",subresource="none"} 1`,
+		`stillpod_decisions_total{decision="allow",profile="advise",subresource="other"} 1`,
+		`stillpod_guard_findings_total{action="exempt",guard="image",profile="protect"} 1`,
+		`stillpod_exemptions_used_total{exemption="break-glass"} 1`,
+		`stillpod_rule_denials_total{profile="advise"} 1`,
+		`stillpod_explanations_total{cause="mutating-webhook"} 1`,
+		`stillpod_bad_requests_total{code="404"} 1`,
+		`stillpod_review_duration_seconds_count{route="validate"} 4`,
+		"\nstillpod_certificate_expiry_timestamp_seconds 1.",
+		"\nstillpod_out_of_scope_total 0",
+	} {
+		if page.Code != http.StatusOK || !strings.Contains(page.Body.String(), want) {
+			t.Errorf("the metrics lack %s", want)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package webhook
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	admissionv1 "k8s.io/api/admission/v1"
+
+	"github.com/stillpod/stillpod/webhook/internal/review"
+)
+
+func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
+	valid := captured(t, "image-change")
+	with := func(request *http.Request, change func(*http.Request)) *http.Request {
+		change(request)
+		return request
+	}
+	padded := func(size int) []byte {
+		return append(bytes.Clone(valid), bytes.Repeat([]byte(" "), size-len(valid))...)
+	}
+	chunked := func(r *http.Request) { r.ContentLength = -1 }
+	million := bytes.Replace(valid, []byte(`"containers":[`), []byte(`"containers":[`+strings.Repeat("{},", 1_000_000)), 1)
+	for name, test := range map[string]struct {
+		request *http.Request
+		want    int
+	}{
+		"cut short":                {post("/validate", valid[:1000]), 400},
+		"unknown profile":          {post("/validate/protekt", valid), 404},
+		"GET":                      {httptest.NewRequest(http.MethodGet, "/validate", nil), 405},
+		"a form":                   {with(post("/explain", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/x-www-form-urlencoded") }), 415},
+		"a charset":                {with(post("/validate", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/json; charset=utf-8") }), 200},
+		"at the limit":             {post("/validate", padded(maxBody)), 200},
+		"at the limit, chunked":    {with(post("/validate", padded(maxBody)), chunked), 200},
+		"past the limit":           {post("/validate", padded(maxBody+1)), 413},
+		"past the limit, chunked":  {with(post("/validate", padded(maxBody+1)), chunked), 413},
+		"fills the pooled buffer":  {post("/validate", padded(pooledBody)), 200},
+		"fills an ordinary buffer": {post("/validate", padded(ordinaryBody)), 200},
+		"a million containers":     {post("/validate", million), 413},
+	} {
+		recorder := record(newFixture(t).admissionRoutes(), test.request)
+		if body := recorder.Body.String(); recorder.Code != test.want || strings.Count(body, "\n") != 1 || strings.Contains(body, `"allowed"`) != (test.want == 200) {
+			t.Errorf("%s: got %d %.200q, want %d", name, recorder.Code, body, test.want)
+		}
+	}
+}
+
+func TestAPanicIsA500(t *testing.T) {
+	f := newFixture(t)
+	faulty := f.recoverPanics(f.admit("validate", func(*review.Request, string) admissionv1.AdmissionResponse { panic("fault") }))
+	if recorder := record(faulty, post("/validate", captured(t, "image-change"))); recorder.Code != http.StatusInternalServerError || f.logs.FilterMessage("panic").Len() != 1 {
+		t.Errorf("got %d %s", recorder.Code, recorder.Body)
+	}
+}
+
+func TestReadiness(t *testing.T) {
+	for name, test := range map[string]struct {
+		given func(fixture)
+		want  int
+	}{
+		"serving":  {func(fixture) {}, 200},
+		"draining": {func(f fixture) { f.draining.Store(true) }, 503},
+		"expired":  {func(f fixture) { f.certificate().Leaf.NotAfter = time.Now().Add(-time.Second) }, 503},
+	} {
+		f := newFixture(t)
+		test.given(f)
+		if ready, healthy := f.probe("/readyz").Code, f.probe("/healthz").Code; ready != test.want || healthy != http.StatusOK {
+			t.Errorf("%s: ready is %d and healthy is %d", name, ready, healthy)
+		}
+	}
+}
+
+// BenchmarkReview is for profiling. "make bench" has the figures that count.
+func BenchmarkReview(b *testing.B) {
+	f := newFixture(b)
+	f.logger = zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(zap.NewProductionEncoderConfig()), zapcore.AddSync(io.Discard), zap.InfoLevel))
+	routes := f.admissionRoutes()
+	for _, name := range []string{"annotation-change", "image-change", "status-with-label-by-user"} {
+		b.Run(name, func(b *testing.B) {
+			body := captured(b, name)
+			request := post("/validate/protect", body)
+			b.ReportAllocs()
+			for b.Loop() {
+				request.Body = io.NopCloser(bytes.NewReader(body))
+				if recorder := record(routes, request); recorder.Code != http.StatusOK {
+					b.Fatal(recorder.Body)
+				}
+			}
+		})
+	}
+}
