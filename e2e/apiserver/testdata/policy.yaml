@@ -1,0 +1,3 @@
+apiVersion: stillpod.dev/v1
+kind: Policy
+presets: [patroni]
