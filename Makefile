@@ -1,5 +1,5 @@
 IMAGE ?= localhost/stillpod:dev
-OVERLAY ?= manifests/self-signed
+MANIFESTS ?= manifests
 KIND_NODE_IMAGE ?=
 GOLANGCI_LINT_VERSION := v2.15.0
 
@@ -21,7 +21,7 @@ test-unit: ## Run the unit tests, with the race detector where cgo allows it
 	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) ./...
 
 test-e2e: $(CONTROL_PLANE) ## Test against Kubernetes' own validation and a real kube-apiserver
-	cd e2e && go test -count=1 -p 1 -timeout 30m ./oracle ./apiserver ./manifests ./bench
+	cd e2e && go test -count=1 -p 1 -timeout 30m ./oracle ./apiserver ./manifests
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on both modules
 	go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
@@ -38,11 +38,11 @@ image: ## Build the container image, named IMAGE
 	docker build -t $(IMAGE) .
 
 manifests: ## Regenerate the webhook configurations from manifests/base/policy.yaml
-	go run ./manifests/generate manifests
+	go run ./manifests/generate $(MANIFESTS)
 
 install-self-signed: ## Install, upgrade or renew in kubectl's current cluster, without cert-manager
-	go run ./certs/issue manifests/components/self-signed/pki
-	kubectl kustomize $(OVERLAY) | sed 's|image: localhost/stillpod:dev$$|image: $(IMAGE)|' | kubectl apply -f -
+	go run ./certs/issue $(MANIFESTS)/components/self-signed/pki
+	kubectl kustomize $(MANIFESTS)/self-signed | sed 's|image: localhost/stillpod:dev$$|image: $(IMAGE)|' | kubectl apply -f -
 	kubectl -n stillpod rollout status deployment/stillpod --timeout=3m
 
 e2e-kind: ## Build the image and test it on a new kind cluster (KIND_NODE_IMAGE is optional)

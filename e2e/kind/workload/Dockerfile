@@ -1,0 +1,3 @@
+FROM scratch
+COPY workload version /
+ENTRYPOINT ["/workload"]
