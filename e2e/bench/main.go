@@ -1,0 +1,82 @@
+// Command bench measures stillpod beside a floor and a controller-runtime baseline, each in a
+// process of its own. It reads /proc, so it needs Linux. docs/performance.md has the results.
+//
+//	bench [cpu] [large] [scaling] [latency] [replay]
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+
+	"github.com/stillpod/stillpod/e2e/internal/harness"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// A bench holds the built binary, and a directory for logs and certificates.
+type bench struct{ dir, binary string }
+
+func run(args []string) (err error) {
+	if len(args) > 0 && (args[0] == "floor" || args[0] == "baseline") {
+		return serveReference(args[0], args[1:])
+	}
+	var b bench
+	sections := map[string]func() error{"cpu": b.cpu, "large": b.large, "scaling": b.scaling, "latency": b.latency, "replay": b.replay}
+	all := []string{"cpu", "large", "scaling", "latency", "replay"}
+	if len(args) == 0 {
+		args = all
+	}
+	if slices.ContainsFunc(args, func(name string) bool { return sections[name] == nil }) {
+		return fmt.Errorf("unknown section in %q; choose from %q", args, all)
+	}
+
+	if b.dir, err = os.MkdirTemp("", "stillpod-bench"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
+	if b.binary, err = harness.Build(b.dir); err != nil {
+		return err
+	}
+	for _, name := range args {
+		fmt.Printf("\n== %s\n", name)
+		if err := sections[name](); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// with runs stillpod under protect, or a reference server, for as long as use takes.
+func (b *bench) with(name string, use func(*harness.Server) error) error {
+	command := exec.Command(b.binary, "serve", "--profile=protect")
+	if name != "stillpod" {
+		self, err := os.Executable()
+		if err != nil {
+			return err
+		}
+		command = exec.Command(self, name)
+	}
+	server, err := harness.Serve(b.dir, command)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(server), server.Stop(), os.Remove(server.LogFile))
+}
+
+func captured(name string) ([]byte, error) {
+	return os.ReadFile(harness.Path("webhook/testdata/captured/" + name + ".json"))
+}
+
+// quantile sorts values.
+func quantile[T float64 | ~int64](values []T, q float64) T {
+	slices.Sort(values)
+	return values[int(q*float64(len(values)-1))]
+}
