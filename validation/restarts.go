@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
@@ -27,6 +28,9 @@ func checkTerminatedContainers(r *reporter, path *field.Path, old *corev1.Pod, n
 }
 
 func checkRevived(r *reporter, path *field.Path, old, new []corev1.ContainerStatus, restartable func(name string, exitCode int32) bool) {
+	if diff.Equal(&old, &new) {
+		return
+	}
 	finished := map[string]bool{}
 	for _, status := range old {
 		if exit := status.State.Terminated; exit != nil && !restartable(status.Name, exit.ExitCode) {
