@@ -15,6 +15,9 @@ import (
 // checkSpec judges an update to the pod itself. Each rule owns a subtree, and puts the old
 // value back in rest once it has judged it. Whatever still differs then is immutable.
 func checkSpec(r *reporter, old, new *corev1.PodSpec) {
+	if diff.Equal(old, new) {
+		return
+	}
 	path := field.NewPath("spec")
 	rest := *new
 

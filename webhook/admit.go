@@ -47,7 +47,6 @@ func (h *handler) admit(route string, judge judge) http.HandlerFunc {
 			panic(err) // A response holds only strings and numbers.
 		}
 		w.Header().Set("Content-Type", contentTypeJSON)
-		w.Header().Set("Content-Length", strconv.Itoa(len(body)+1))
 		_, _ = w.Write(append(body, '\n')) // A caller that has gone needs no answer.
 		duration.Observe(time.Since(start).Seconds())
 	}

@@ -20,7 +20,7 @@ const (
 	ordinaryBody = 128 << 10
 	pooledBody   = 32 << 10
 	// largeBodyBudget is shared by all larger bodies, and maxLargeBodies may hold or wait for it.
-	largeBodyBudget = 32 << 20
+	largeBodyBudget = 24 << 20
 	maxLargeBodies  = 128
 	// largeReadTimeout is short because others are waiting.
 	largeReadTimeout = 5 * time.Second

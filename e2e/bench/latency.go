@@ -69,7 +69,6 @@ func setUpLatency(client *kubernetes.Clientset, server *harness.Server) error {
 	if err := errors.Join(podErr, err); err != nil {
 		return err
 	}
-	_, err = client.AdmissionregistrationV1().ValidatingWebhookConfigurations().Create(ctx, webhooks, create)
 	for _, name := range []string{"off", "protect"} {
 		meta := metav1.ObjectMeta{Name: name, Labels: map[string]string{"stillpod.dev/profile": name}}
 		_, namespaceErr := client.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: meta}, create)
@@ -79,7 +78,8 @@ func setUpLatency(client *kubernetes.Clientset, server *harness.Server) error {
 		_, statusErr := client.CoreV1().Pods(name).UpdateStatus(ctx, pod, metav1.UpdateOptions{})
 		err = errors.Join(err, namespaceErr, accountErr, podErr, statusErr)
 	}
-	if err != nil {
+	_, webhookErr := client.AdmissionregistrationV1().ValidatingWebhookConfigurations().Create(ctx, webhooks, create)
+	if err := errors.Join(err, webhookErr); err != nil {
 		return err
 	}
 	return wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {

@@ -6,10 +6,12 @@ import (
 	"os"
 	"time"
 
+	"github.com/go-logr/logr"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 )
 
@@ -36,6 +38,7 @@ func StartControlPlane(auditLog string) (*ControlPlane, error) {
 	if auditLog != "" {
 		apiServer.Configure().Set("audit-policy-file", Path("manifests/audit-policy.yaml")).Set("audit-log-path", auditLog)
 	}
+	log.SetLogger(logr.Discard())
 	environment := &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{APIServer: apiServer, Etcd: etcd},
 		UseExistingCluster:       new(false),

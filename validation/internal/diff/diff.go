@@ -70,6 +70,8 @@ func (w *walker) walk(old, new reflect.Value) bool {
 	switch old.Kind() {
 	case reflect.Pointer:
 		return old.Pointer() == new.Pointer() || w.walk(old.Elem(), new.Elem())
+	case reflect.String:
+		return old.String() == new.String() || w.reportLeaf(old, new)
 	case reflect.Struct:
 		return w.walkStruct(old, new)
 	case reflect.Slice:
@@ -91,12 +93,22 @@ func (w *walker) walkStruct(old, new reflect.Value) bool {
 	case reflect.TypeFor[intstr.IntOrString]():
 		return old.Equal(new) || w.reportLeaf(old, new)
 	}
-	for i := range old.NumField() {
-		if !w.descend(step{parent: old.Type(), index: i}, old.Field(i), new.Field(i)) {
+	for i, parent := 0, old.Type(); i < old.NumField(); i++ {
+		// Most fields of a pod are unset.
+		if a, b := old.Field(i), new.Field(i); !bothUnset(a, b) && !w.descend(step{parent: parent, index: i}, a, b) {
 			return false
 		}
 	}
 	return true
+}
+
+func bothUnset(old, new reflect.Value) bool {
+	switch old.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Map:
+		return old.IsNil() && new.IsNil()
+	default:
+		return false
+	}
 }
 
 func (w *walker) walkList(old, new reflect.Value) bool {

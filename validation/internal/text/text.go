@@ -16,7 +16,9 @@ const (
 
 // Quote returns s in double quotes, with anything unprintable escaped.
 func Quote(s string) string {
-	if len(s) <= maxValue {
+	if isPlain(s) {
+		return `"` + s + `"`
+	} else if len(s) <= maxValue {
 		return strconv.Quote(s)
 	}
 	end := maxValue
@@ -28,8 +30,15 @@ func Quote(s string) string {
 
 // Plain is Quote without the quotes, for field paths and for names in a sentence.
 func Plain(s string) string {
+	if isPlain(s) {
+		return s
+	}
 	quoted := Quote(s)
 	return quoted[1 : len(quoted)-1]
+}
+
+func isPlain(s string) bool {
+	return len(s) <= maxValue && !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
 }
 
 // List joins the first few names and counts the rest.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,16 +23,6 @@ type decoding struct {
 	values                    []value
 }
 
-func (s *decoding) reset() {
-	s.occasion, s.admit, s.size = 0, nil, 0
-	// Nothing in the pool may keep a large body alive.
-	s.scanner.open(nil)
-	s.oldList.open(nil)
-	s.newList.open(nil)
-	clear(s.values[:cap(s.values)])
-	s.values = s.values[:0]
-}
-
 // fillStruct decodes what differs between two split objects, and what is read although it is the same.
 func (s *decoding) fillStruct(shape *shape, a, b value, old, new reflect.Value) error {
 	for _, v := range []value{a, b} {
@@ -39,16 +30,22 @@ func (s *decoding) fillStruct(shape *shape, a, b value, old, new reflect.Value) 
 			return &fieldError{problem: "must be an object"}
 		}
 	}
+	unchanged := bytes.Equal(a.raw, b.raw)
 	for i := range shape.fields {
-		f, x, y := &shape.fields[i], a.at(i), b.at(i)
-		if f.skip || x.raw == nil && y.raw == nil {
+		f := &shape.fields[i]
+		unread := f.members == nil && f.read&s.occasion == 0
+		if f.skip || unchanged && unread {
+			continue
+		}
+		x, y := a.at(i), b.at(i)
+		if x.raw == nil && y.raw == nil {
 			continue
 		}
 		var err error
 		switch same := bytes.Equal(x.raw, y.raw); {
 		case f.members != nil:
 			err = s.fillStruct(f.members, x, y, old.FieldByIndex(f.index), new.FieldByIndex(f.index))
-		case same && f.read&(s.occasion|always) == 0:
+		case same && unread:
 		case same:
 			err = s.fillShared(f, x.raw, old.FieldByIndex(f.index), new.FieldByIndex(f.index))
 		default:
@@ -89,28 +86,34 @@ func (s *decoding) fillDiffering(f *field, a, b jsontext.Value, old, new reflect
 // fillEntries fills two lists entry by entry, or one if b is nil. It gives up on lists whose
 // names do not line up, since their entries are not compared by position.
 func (s *decoding) fillEntries(entry *shape, a, b jsontext.Value, old, new reflect.Value) (aligned bool, err error) {
-	openList(&s.oldList, a)
-	if b != nil {
-		openList(&s.newList, b)
-	}
-	next := func(from *scanner, list reflect.Value) (value, error) {
+	s.oldList.open(a)
+	s.newList.open(b)
+	next := func(from *scanner, list reflect.Value, twin value) (value, error) {
 		// A list that grows by doubling is briefly held three times over.
 		if err := s.spend(3 * int(list.Type().Elem().Size())); err != nil {
 			return value{}, err
 		}
-		list.Grow(1)
+		if list.Len() == list.Cap() {
+			list.Grow(2)
+		}
 		list.SetLen(list.Len() + 1)
-		return s.split(from, entry)
+		return s.split(from, &field{members: entry}, twin)
 	}
-	for i, scratch := 0, len(s.values); s.oldList.decoder.PeekKind() != ']'; i++ {
+	for i, scratch := 0, len(s.values); ; i++ {
+		// The first pass has validated both lists.
+		moreOld, _ := s.oldList.more(i == 0, ']')
+		moreNew := moreOld
+		if b != nil {
+			moreNew, _ = s.newList.more(i == 0, ']')
+		}
+		if !moreOld || !moreNew {
+			return moreOld == moreNew, nil
+		}
 		s.values = s.values[:scratch]
-		x, err := next(&s.oldList, old)
+		x, err := next(&s.oldList, old, value{})
 		y := x
 		if b != nil && err == nil {
-			if s.newList.decoder.PeekKind() == ']' {
-				return false, nil
-			}
-			y, err = next(&s.newList, new)
+			y, err = next(&s.newList, new, x)
 		}
 		if err != nil {
 			return false, err
@@ -122,12 +125,6 @@ func (s *decoding) fillEntries(entry *shape, a, b jsontext.Value, old, new refle
 			return false, within(strconv.Itoa(i), err)
 		}
 	}
-	return b == nil || s.newList.decoder.PeekKind() == ']', nil
-}
-
-func openList(s *scanner, list jsontext.Value) {
-	s.open(list)
-	_, _ = s.decoder.ReadToken() // The first pass has read this bracket before.
 }
 
 // decode is the plain, typed decoding of one value.
@@ -137,6 +134,11 @@ func (s *decoding) decode(raw jsontext.Value, into reflect.Value) error {
 	}
 	if err := s.reserve(raw, into); err != nil {
 		return err
+	}
+	// Most of what is read is a string with no escapes.
+	if into.Kind() == reflect.String && raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0 && utf8.Valid(raw) {
+		into.SetString(string(raw[1 : len(raw)-1]))
+		return nil
 	}
 	err := json.Unmarshal(raw, into.Addr().Interface(), s.options)
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"reflect"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,6 +16,7 @@ type occasion uint8
 
 const (
 	always occasion = 1 << iota
+	labelsChanged
 	specChanged
 	statusChanged
 	resizing
@@ -30,6 +32,10 @@ func occasionOf(subresource validation.Subresource, pod *shape, old, new value) 
 	now := always
 	if differs(pod, old, new, "spec") {
 		now |= specChanged
+	}
+	metadata, oldMetadata := pod.member(old, "metadata")
+	if _, newMetadata := pod.member(new, "metadata"); differs(metadata, oldMetadata, newMetadata, "labels") {
+		now |= labelsChanged
 	}
 	spec, oldSpec := pod.member(old, "spec")
 	if _, newSpec := pod.member(new, "spec"); differs(spec, oldSpec, newSpec, "resources") {
@@ -58,7 +64,7 @@ func podShape() *shape {
 		"resourceVersion":   {read: always},
 		"deletionTimestamp": {read: always},
 		"annotations":       {read: always},
-		"ownerReferences":   {read: always},
+		"ownerReferences":   {read: labelsChanged | specChanged},
 		// The API server writes these itself, and they are more than half of a review.
 		"managedFields": {skip: true},
 	})
@@ -113,8 +119,11 @@ func envelopeShape() *shape {
 	pod := podShape()
 	request := shapeOf(reflect.TypeFor[Request](), fields{
 		// Decode turns to these once it knows that they are pods.
-		"oldObject": {members: pod, skip: true},
-		"object":    {members: pod, skip: true},
+		"oldObject": {members: pod, skip: true, twin: "object"},
+		"object":    {members: pod, skip: true, twin: "oldObject"},
+		"kind":      {members: shapeOf(reflect.TypeFor[metav1.GroupVersionKind](), nil).readWhole()},
+		"resource":  {members: shapeOf(reflect.TypeFor[metav1.GroupVersionResource](), nil).readWhole()},
+		"userInfo":  {members: shapeOf(reflect.TypeFor[authenticationv1.UserInfo](), nil).readWhole()},
 	}).readWhole()
 	return shapeOf(reflect.TypeFor[envelope](), fields{"request": {members: request}}).readWhole()
 }

@@ -22,6 +22,8 @@ import (
 	"github.com/stillpod/stillpod/validation"
 )
 
+const maxPooledBody = 128 << 10
+
 // Request is the part of an admission request that stillpod uses.
 type Request struct {
 	UID         string                      `json:"uid"`
@@ -31,16 +33,17 @@ type Request struct {
 	Namespace   string                      `json:"namespace"`
 	Operation   admissionv1.Operation       `json:"operation"`
 	User        authenticationv1.UserInfo   `json:"userInfo"`
-	DryRun      bool                        `json:"dryRun"`
 
 	// Old and New are nil unless this is a pod update. They are incomplete, and fit only for judging it.
-	Old *corev1.Pod `json:"oldObject"`
 	New *corev1.Pod `json:"object"`
+	Old *corev1.Pod `json:"oldObject"`
+
+	DryRun bool `json:"dryRun"`
 }
 
 type envelope struct {
-	APIVersion string  `json:"apiVersion"`
 	Kind       string  `json:"kind"`
+	APIVersion string  `json:"apiVersion"`
 	Request    Request `json:"request"`
 }
 
@@ -65,11 +68,11 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	if s == nil {
 		s = &decoding{options: d.options}
 	}
-	defer func() {
-		s.reset()
-		d.scratch.Put(s)
-	}()
-	s.admit = admit
+	// The scratch space points into the body, and must not keep a large one alive.
+	if len(body) <= maxPooledBody {
+		defer d.scratch.Put(s)
+	}
+	s.occasion, s.admit, s.size, s.values = always, admit, 0, s.values[:0]
 
 	top, err := s.splitBody(d.envelope, body)
 	if err != nil {

@@ -25,9 +25,12 @@ type field struct {
 	// byPosition is set for a list that Kubernetes compares by position, so that what two
 	// entries share can be left out even where the lists differ.
 	byPosition bool
+	// twin names the member beside this one that holds the other pod.
+	twin string
 
 	name  string
-	index []int // for reflect
+	key   []byte // the name in quotes, and a colon
+	index []int  // for reflect
 }
 
 func shapeOf(structType reflect.Type, special fields) *shape {
@@ -38,7 +41,7 @@ func shapeOf(structType reflect.Type, special fields) *shape {
 			continue
 		}
 		f := special[name]
-		f.name, f.index = name, structField.Index
+		f.name, f.key, f.index = name, []byte(`"`+name+`":`), structField.Index
 		s.position[name] = len(s.fields)
 		s.fields = append(s.fields, f)
 	}

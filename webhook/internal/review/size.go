@@ -70,7 +70,7 @@ func (s *decoding) reserve(raw jsontext.Value, into reflect.Value) error {
 // countTokens stops counting once the answer is too many.
 func (s *decoding) countTokens(raw jsontext.Value) (tokens, entries int) {
 	s.scanner.open(raw)
-	for decoder := &s.scanner.decoder; tokens*bytesPerToken <= MaxSize; tokens++ {
+	for decoder := s.scanner.tokens(); tokens*bytesPerToken <= MaxSize; tokens++ {
 		if _, err := decoder.ReadToken(); err != nil {
 			break
 		}

@@ -1,21 +1,23 @@
 package review
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A value is a piece of the body. A split object also has its members, by position in its shape.
+// maxRemembered is how many entries of a list its twin is compared with.
+const maxRemembered = 8
+
+// A value is a piece of the body. A split object also has its members, by position in its shape,
+// and a split list its first few entries.
 type value struct {
 	raw     jsontext.Value
 	members []value
 }
 
-func (v value) isObject() bool { return v.members != nil }
+func (v value) isObject() bool { return v.members != nil && v.raw[0] == '{' }
 
 func (v value) at(position int) value {
 	if !v.isObject() {
@@ -24,82 +26,81 @@ func (v value) at(position int) value {
 	return v.members[position]
 }
 
-// A scanner tokenizes text that is already in memory.
-type scanner struct {
-	decoder jsontext.Decoder
-	source  bytes.Buffer // which the decoder reads without copying
-	text    []byte
-}
-
-func (s *scanner) open(text []byte) {
-	s.text, s.source = text, *bytes.NewBuffer(text)
-	// Looking for duplicate names is the slow part of scanning. split does it for the members
-	// that it keeps, and typed decoding for everything inside them.
-	s.decoder.Reset(&s.source, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
-// since returns the last length bytes that were read.
-func (s *scanner) since(length int) jsontext.Value {
-	end := int(s.decoder.InputOffset())
-	return s.text[end-length : end]
-}
-
 // splitBody makes the only pass over the whole body.
 func (s *decoding) splitBody(envelope *shape, body []byte) (value, error) {
-	s.scanner.open(body)
-	top, err := s.split(&s.scanner, envelope)
-	if errors.Is(err, io.EOF) {
-		return value{}, errors.New("it is empty")
-	} else if err != nil {
-		return value{}, err
+	from := &s.scanner
+	from.open(body)
+	top, err := s.split(from, &field{members: envelope}, value{})
+	if from.peek(); errors.Is(err, errSyntax) || err == nil && from.at < len(body) {
+		err = from.diagnose()
 	}
-	if _, err := s.scanner.decoder.ReadToken(); !errors.Is(err, io.EOF) {
-		return value{}, errors.New("there is text after the review")
-	}
-	return top, nil
+	return top, err
 }
 
-// split reads the next value. If that is an object and has a shape, it notes where each known member is.
-func (s *decoding) split(from *scanner, shape *shape) (value, error) {
-	decoder := &from.decoder
-	if shape == nil || decoder.PeekKind() != '{' {
-		raw, err := decoder.ReadValue()
-		return value{raw: from.since(len(raw))}, err
+// split reads the next value. Its twin is the same field of the other pod, if that came first.
+// What the two share is not scanned again.
+func (s *decoding) split(from *scanner, f *field, twin value) (value, error) {
+	switch next := from.peek(); {
+	case from.skip(twin.raw):
+		return twin, nil
+	case next == '{' && f.members != nil:
+		return s.splitObject(from, f.members, twin)
+	case next == '[' && f.skip:
+		return s.splitList(from, twin)
+	default:
+		raw, err := from.value()
+		return value{raw: raw}, err
 	}
-	if _, err := decoder.ReadToken(); err != nil {
-		return value{}, err
-	}
-	start := decoder.InputOffset() - 1
-	members := s.allocate(len(shape.fields))
-	for decoder.PeekKind() != '}' {
-		quoted, err := decoder.ReadValue()
-		if err != nil {
-			return value{}, err
+}
+
+func (s *decoding) splitObject(from *scanner, shape *shape, twin value) (value, error) {
+	start, members := from.at, s.allocate(len(shape.fields))
+	for first, next := true, 0; ; first = false {
+		if more, err := from.more(first, '}'); !more {
+			return value{raw: from.text[start:from.at], members: members}, err
 		}
-		at, known := shape.position[string(unquote(quoted))]
+		at, known, err := from.name(shape, next)
+		if known {
+			next = at + 1
+		}
 		switch {
+		case err != nil:
 		case !known:
-			_, err = decoder.ReadValue()
+			_, err = from.value()
 		case members[at].raw != nil:
 			err = fmt.Errorf("the member %q appears twice", shape.fields[at].name)
+		case shape.fields[at].twin != "":
+			members[at], err = s.split(from, &shape.fields[at], members[shape.position[shape.fields[at].twin]])
 		default:
-			members[at], err = s.split(from, shape.fields[at].members)
+			members[at], err = s.split(from, &shape.fields[at], twin.at(at))
 		}
 		if err != nil {
 			return value{}, err
 		}
 	}
-	_, err := decoder.ReadToken()
-	return value{raw: from.text[start:decoder.InputOffset()], members: members}, err
 }
 
-// unquote takes a string that the tokenizer has accepted.
-func unquote(quoted []byte) []byte {
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return quoted[1 : len(quoted)-1]
+// splitList is for managedFields, in which an update changes only an entry or two.
+func (s *decoding) splitList(from *scanner, twin value) (value, error) {
+	start, entries := from.at, s.allocate(maxRemembered)
+entries:
+	for i := 0; ; i++ {
+		if more, err := from.more(i == 0, ']'); !more {
+			return value{raw: from.text[start:from.at], members: entries}, err
+		}
+		for _, known := range twin.members {
+			if from.skip(known.raw) {
+				continue entries
+			}
+		}
+		raw, err := from.value()
+		if err != nil {
+			return value{}, err
+		}
+		if i < len(entries) {
+			entries[i].raw = raw
+		}
 	}
-	unquoted, _ := jsontext.AppendUnquote(nil, quoted) // Invalid UTF-8 is replaced.
-	return unquoted
 }
 
 // allocate takes room for an object's members from the scratch space.
