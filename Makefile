@@ -29,7 +29,7 @@ lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on both modules
 
 FUZZ_TIME ?= 5m
 fuzz: ## Fuzz the fast decoder against the plain one, for FUZZ_TIME
-	go test ./webhook/internal/review -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s
+	go test ./webhook/internal/review -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5x
 
 bench: $(CONTROL_PLANE) ## Measure CPU, memory and latency against a floor and controller-runtime
 	cd e2e && go run ./bench $(BENCH)

@@ -84,7 +84,7 @@ func (s *decoding) fillDiffering(f *field, a, b jsontext.Value, old, new reflect
 }
 
 // fillEntries fills two lists entry by entry, or one if b is nil. It gives up on lists whose
-// names do not line up, since their entries are not compared by position.
+// names are missing or do not line up, since their entries are not compared by position.
 func (s *decoding) fillEntries(entry *shape, a, b jsontext.Value, old, new reflect.Value) (aligned bool, err error) {
 	s.oldList.open(a)
 	s.newList.open(b)
@@ -118,7 +118,9 @@ func (s *decoding) fillEntries(entry *shape, a, b jsontext.Value, old, new refle
 		if err != nil {
 			return false, err
 		}
-		if name := entry.position["name"]; !bytes.Equal(x.at(name).raw, y.at(name).raw) {
+		name := x.at(entry.position["name"]).raw
+		named := name.Kind() == '"' && len(name) > len(`""`)
+		if b != nil && (!named || !bytes.Equal(name, y.at(entry.position["name"]).raw)) {
 			return false, nil
 		}
 		if err := s.fillStruct(entry, x, y, old.Index(i), new.Index(i)); err != nil {

@@ -72,7 +72,6 @@ func podShape() *shape {
 		"name":               {read: always},
 		"restartPolicy":      {read: always},
 		"restartPolicyRules": {read: always},
-		"image":              {read: specChanged},
 		"resources":          {read: resizing},
 		"resizePolicy":       {read: resizing},
 	})

@@ -2,7 +2,9 @@ package review
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -25,11 +27,28 @@ func TestABadBodyGetsItsCause(t *testing.T) {
 		"no request.uid":                bytes.Replace(valid, []byte(`"uid"`), []byte(`"UID"`), 1),
 		"needs a pod in both":           envelopeWith("null", "{}"),
 		`"spec" appears twice`:          envelopeWith("{}", `{"spec": {}, "spec": {}}`),
-		"/spec/containers/0/env is not": envelopeWith(`{"spec": {"containers": [{}]}}`, `{"spec": {"containers": [{"env": "s3cr3t"}]}}`),
+		"/spec/containers/0/env is not": envelopeWith(`{"spec": {"containers": [{"name": "a"}]}}`, `{"spec": {"containers": [{"name": "a", "env": "s3cr3t"}]}}`),
 		"/spec/overhead/cpu is not":     envelopeWith("{}", `{"spec": {"overhead": {"cpu": "1e999999999"}}}`),
 	} {
 		if _, err := NewDecoder().Decode(body, admitAll); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cr3t") {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+// The scanner reads the punctuation itself, so every byte of a review is broken in every way that matters.
+func TestOnlyJSONIsAccepted(t *testing.T) {
+	const pod = `{"metadata":{"generation":1,"managedFields":[{},1,"a"]},"spec":{"containers":[{"name":"a"}],"x":[]}}`
+	valid, decoder := envelopeWith(pod, pod), NewDecoder()
+	for at := range valid {
+		for _, insert := range []string{"", ",", ":", `"`, "{", "}", "[", "]", "1", " ", "\x00"} {
+			for _, rest := range [][]byte{valid[at:], valid[at+1:], nil} {
+				body := slices.Concat(valid[:at], []byte(insert), rest)
+				_, err := decoder.Decode(body, admitAll)
+				if refused := err != nil && strings.Contains(err.Error(), "not valid JSON"); refused == json.Valid(body) {
+					t.Fatalf("got %v for %s", err, body)
+				}
+			}
 		}
 	}
 }
