@@ -4,7 +4,6 @@ import (
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
@@ -15,35 +14,25 @@ import (
 type history struct {
 	tally
 	profile     *policy.Profile
-	pods        map[podKey]*known
+	pods        memory
 	sawLowLevel bool
 }
 
-type known struct {
-	pod *corev1.Pod
-	// seeded is set for a pod from the pod list, which may be newer than the logs.
-	seeded bool
-	// binding was logged, and no version of the pod has shown it yet.
-	binding *metav1.ObjectMeta
-}
-
 func newHistory(profile *policy.Profile) *history {
-	return &history{tally: newTally(profile.Name()), profile: profile, pods: map[podKey]*known{}}
+	return &history{tally: newTally(profile.Name()), profile: profile, pods: memory{}}
 }
 
-func (h *history) seed(pod *corev1.Pod) {
-	pod.ManagedFields = nil
-	h.pods[keyOf(pod)] = &known{pod: pod, seeded: true}
-}
+func (h *history) seed(pod *corev1.Pod) { h.pods.remember(known{pod: pod, seeded: true}) }
 
 func (h *history) apply(w *write) {
-	last := h.pods[w.key]
+	last := h.pods.recall(w.key)
 	switch w.kind {
 	case refused:
 		h.addRefusal(w, last)
 	case bound:
 		if last != nil {
 			last.binding = w.binding
+			h.pods.remember(*last)
 		}
 	case evicted:
 		// An eviction with nothing to wait for deletes the pod, with no event of its own.
@@ -76,12 +65,11 @@ func (h *history) store(w *write, last *known) {
 		delete(h.pods, w.key)
 		return
 	}
-	w.pod.ManagedFields = nil
-	next := &known{pod: w.pod}
+	next := known{pod: w.pod}
 	if last != nil && last.pod.UID == w.pod.UID && w.pod.Spec.NodeName == "" {
 		next.binding = last.binding
 	}
-	h.pods[w.key] = next
+	h.pods.remember(next)
 }
 
 func (h *history) judge(w *write, last *known) {

@@ -24,7 +24,7 @@ type story struct {
 func newStory(given podtest.Change) *story {
 	pod, _ := podtest.Pair(given, nil)
 	pod.Kind, pod.Generation = "Pod", 1
-	return (&story{pod: pod}).write("create", "", "controller", nil)
+	return (&story{pod: pod}).write("create", "controller", nil)
 }
 
 // unseen changes the pod without logging it.
@@ -36,13 +36,13 @@ func (s *story) unseen(change podtest.Change) *story {
 	return s
 }
 
-func (s *story) write(verb, subresource, user string, change podtest.Change) *story {
+func (s *story) write(verb, user string, change podtest.Change) *story {
 	pod, _ := json.Marshal(s.unseen(change).pod)
-	return s.event(verb, subresource, user, 200, `"responseObject":`+string(pod))
+	return s.event(verb, "", user, 200, `"responseObject":`+string(pod))
 }
 
 func (s *story) patch(user string, change podtest.Change) *story {
-	return s.write("patch", "", user, change)
+	return s.write("patch", user, change)
 }
 
 func (s *story) event(verb, subresource, user string, code int, more string) *story {

@@ -64,7 +64,7 @@ func (r *logReader) advance() error {
 			r.skipped++
 			r.coverage.SkippedLines++
 		}
-		if atEnd && r.events == 0 && r.skipped > 0 && !(r.skipped == 1 && startsAnEvent(r.line)) {
+		if atEnd && r.events == 0 && r.skipped > 0 && (r.skipped > 1 || !startsAnEvent(r.line)) {
 			return fmt.Errorf("%s: not an audit log: no line is an audit.k8s.io/v1 Event in JSON", r.name)
 		} else if atEnd {
 			return nil

@@ -147,9 +147,9 @@ func TestDeletedPodsAreForgotten(t *testing.T) {
 		log  *story
 		held int
 	}{
-		"deleted":              {newStory(noFinalizers).write("delete", "", "kubelet", terminate), 0},
-		"held by a finalizer":  {newStory(nil).write("delete", "", "kubelet", terminate), 1},
-		"released":             {newStory(nil).write("delete", "", "kubelet", terminate).patch("job", noFinalizers), 0},
+		"deleted":              {newStory(noFinalizers).write("delete", "kubelet", terminate), 0},
+		"held by a finalizer":  {newStory(nil).write("delete", "kubelet", terminate), 1},
+		"released":             {newStory(nil).write("delete", "kubelet", terminate).patch("job", noFinalizers), 0},
 		"evicted when pending": {newStory(func(p *corev1.Pod) { p.Finalizers, p.Spec.NodeName = nil, "" }).event("create", "eviction", "drain", 201, `"requestObject":{}`), 0},
 	} {
 		h := newHistory(options(t, nil).Profile)
