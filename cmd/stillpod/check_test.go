@@ -70,6 +70,7 @@ func TestCheck(t *testing.T) {
 		"misspelt":        {podYAML, edit("image:", "imgae:"), "", 2, `unknown field "spec.containers[0].imgae"`},
 		"a repeated key":  {podYAML, podYAML + "    image: web:2\n", "", 2, `"image" already set`},
 		"another kind":    {podYAML, edit("kind: Pod", "kind: Deployment"), "", 2, "standard input: holds Deployment web, not a Pod"},
+		"a padded kind":   {podYAML, edit("kind: Pod", "kind: 'Pod '"), "", 2, `holds "Pod " web, not a Pod`},
 		"several pods":    {podYAML, podYAML + "---\n" + podYAML, "", 2, "holds 2 pods"},
 		"empty":           {podYAML, "", "", 2, "holds nothing"},
 		"too large":       {podYAML, strings.Repeat(" ", 21<<20), "", 2, "larger than 20 MiB"},

@@ -161,8 +161,8 @@ func renderReport(p *page, report *replay.Report) {
 		{coverage.OutOfOrder, "not judged: logged long after a later write"},
 		{coverage.DryRuns, "left out: dry runs"},
 		{coverage.Refused, "left out: refused as invalid"},
-		{coverage.SkippedLines, "lines skipped: cut short, or not audit events"},
-		{exempt, "findings lifted by an exemption (-o json lists them)"},
+		{coverage.SkippedLines, "skipped: a line cut short, or not an audit event"},
+		{exempt, "lifted by an exemption (-o json lists such findings)"},
 	} {
 		if row.count > 0 {
 			p.plain(fmt.Sprintf("%6d %s", row.count, row.what))

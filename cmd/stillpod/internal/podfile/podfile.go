@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -104,6 +106,8 @@ func describe(objects []object) string {
 	for _, o := range objects[:min(len(objects), most)] {
 		if o.Kind == "" {
 			o.Kind = "an object with no kind"
+		} else if strings.ContainsFunc(o.Kind, unicode.IsSpace) {
+			o.Kind = strconv.Quote(o.Kind) // or "Pod " would read as Pod
 		}
 		names = append(names, strings.TrimSpace(o.Kind+" "+o.Metadata.Name))
 	}
