@@ -1,7 +1,7 @@
 // Package validation answers two questions about a pod update: would Kubernetes accept it,
 // and what will the node do about it?
 //
-// The rules are the widest across Kubernetes 1.34 to 1.37. Nothing here modifies its
+// The rules are the widest from [OldestRelease] to [NewestRelease]. Nothing here modifies its
 // arguments, and arguments are always (old, new). Both pods must be in the same form, since
 // API defaults are not applied: two pods from a cluster, or two manifests.
 package validation

@@ -10,14 +10,15 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/stillpod/stillpod/cmd/stillpod/internal/podfile"
+	"github.com/stillpod/stillpod/cmd/internal/podfile"
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 type checkFlags struct {
 	policyFlags
-	output      outputFlag
+	output      terminal.Format
 	subresource string
 	user        string
 	groups      []string
@@ -47,7 +48,7 @@ func checkCommand() *cobra.Command {
 		RunE: f.check,
 	}
 	f.register(cmd)
-	f.output.register(cmd)
+	f.output.Register(cmd)
 	cmd.Flags().StringVar(&f.subresource, "subresource", "", "`name` of the endpoint: status, resize or ephemeralcontainers (default: the pod itself)")
 	cmd.Flags().StringVar(&f.user, "as", "", "`user` who makes the update, for exemptions")
 	cmd.Flags().StringArrayVar(&f.groups, "as-group", nil, "`group` of that user; repeat for more")
@@ -85,7 +86,7 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) error {
 		result.Effect = new(update.Forecast(time.Now()))
 	}
 
-	if err := write(cmd.OutOrStdout(), f.output, result, renderCheck); err != nil || result.Allowed {
+	if err := terminal.Write(cmd.OutOrStdout(), f.output, result, renderCheck); err != nil || result.Allowed {
 		return err
 	}
 	return deniedError{}
@@ -136,33 +137,33 @@ func isBare(pod *corev1.Pod) bool {
 	return !isLive(pod) && (len(pod.Spec.Containers) == 0 || pod.Spec.Containers[0].TerminationMessagePath == "")
 }
 
-func renderCheck(p *page, result checkResult) {
+func renderCheck(p *terminal.Page, result checkResult) {
 	if result.Note != "" {
-		p.line(policy.Warn, "note", ": "+result.Note)
+		p.Line(policy.Warn, "note", ": "+result.Note)
 	}
 	switch {
 	case result.Allowed && result.Effect != nil:
-		p.line(policy.Exempt, "allowed", "; "+result.Effect.String())
+		p.Line(policy.Exempt, "allowed", "; "+result.Effect.String())
 	case result.Allowed:
-		p.line(policy.Warn, "allowed", " by profile "+result.Profile+", but Kubernetes 1.34 to 1.37 refuse it")
+		p.Line(policy.Warn, "allowed", " by profile "+result.Profile+", but Kubernetes "+validation.OldestRelease+" to "+validation.NewestRelease+" refuse it")
 	case result.Effect != nil:
-		p.line(policy.Deny, "denied", " by profile "+result.Profile+"; otherwise it "+result.Effect.String())
+		p.Line(policy.Deny, "denied", " by profile "+result.Profile+"; otherwise it "+result.Effect.String())
 	default:
-		p.line(policy.Deny, "denied", "; it breaks Kubernetes' rules")
+		p.Line(policy.Deny, "denied", "; it breaks Kubernetes' rules")
 	}
 	for i, finding := range result.Findings {
-		p.line(finding.Action, fmt.Sprintf("  %-7s", finding.Action), finding.String())
+		p.Line(finding.Action, fmt.Sprintf("  %-7s", finding.Action), finding.String())
 		if finding.Exemption != "" {
-			p.plain("         exemption: " + finding.Exemption)
+			p.Plain("         exemption: " + finding.Exemption)
 		} else if last := i == len(result.Findings)-1; last || result.Findings[i+1].Remedy != finding.Remedy {
-			p.plain("         instead: " + finding.Remedy)
+			p.Plain("         instead: " + finding.Remedy)
 		}
 	}
 	if result.Omitted > 0 {
-		p.plain(fmt.Sprintf("  and %d more", result.Omitted))
+		p.Plain(fmt.Sprintf("  and %d more", result.Omitted))
 	}
 	// Neither of the other causes can lie behind two files that a person made.
 	if result.Note == "" && (result.Cause == validation.CauseReordered || result.Cause == validation.CauseManifest) {
-		p.plain(result.Cause.Advice())
+		p.Plain(result.Cause.Advice())
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
 )
 
 const (
@@ -46,7 +48,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, deniedError{}):
 		return exitDenied
 	default:
-		_, _ = fmt.Fprintln(stderr, "stillpod:", printable(err.Error()))
+		_, _ = fmt.Fprintln(stderr, "stillpod:", terminal.Printable(err.Error()))
 		return exitError
 	}
 }

@@ -9,13 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/replay"
 )
 
 type replayFlags struct {
 	policyFlags
-	output   outputFlag
+	output   terminal.Format
 	podsFile string
 	suggest  bool
 }
@@ -32,7 +33,7 @@ func replayCommand() *cobra.Command {
 		RunE:    f.replay,
 	}
 	f.register(cmd)
-	f.output.register(cmd)
+	f.output.Register(cmd)
 	cmd.Flags().StringVar(&f.podsFile, "pods", "", "`file` from kubectl get pods -A -o json, for pods older than the logs")
 	cmd.Flags().BoolVar(&f.suggest, "suggest", false, "print only a policy file with the narrowest exemptions that clear the denials")
 	return cmd
@@ -60,7 +61,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 			_, err = cmd.OutOrStdout().Write(file)
 		}
 	} else {
-		err = write(cmd.OutOrStdout(), f.output, report, renderReport)
+		err = terminal.Write(cmd.OutOrStdout(), f.output, report, renderReport)
 	}
 	if err != nil || report.Denied == 0 {
 		return err
@@ -70,7 +71,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 
 func (f *replayFlags) run(cmd *cobra.Command, profile *policy.Profile, paths []string) (*replay.Report, error) {
 	progress := &progress{to: io.Discard}
-	if isTerminal(cmd.ErrOrStderr()) {
+	if terminal.IsTerminal(cmd.ErrOrStderr()) {
 		progress.to = cmd.ErrOrStderr()
 	}
 	defer progress.clear()
@@ -120,13 +121,13 @@ func (p *progress) Write(data []byte) (int, error) {
 
 func (p *progress) clear() { _, _ = io.WriteString(p.to, "\r\x1b[K") }
 
-func renderReport(p *page, report *replay.Report) {
+func renderReport(p *terminal.Page, report *replay.Report) {
 	coverage := report.Coverage
 	verdict := fmt.Sprintf(" of %d judged updates would be denied under profile %s", coverage.Judged, report.Profile)
 	if report.Denied > 0 {
-		p.line(policy.Deny, fmt.Sprint(report.Denied), verdict)
+		p.Line(policy.Deny, fmt.Sprint(report.Denied), verdict)
 	} else {
-		p.line(policy.Exempt, "0", verdict)
+		p.Line(policy.Exempt, "0", verdict)
 	}
 
 	exempt := 0
@@ -139,18 +140,18 @@ func renderReport(p *page, report *replay.Report) {
 		if group.Key != "" {
 			key = ", key " + group.Key
 		}
-		p.plain("")
-		p.line(group.Action, fmt.Sprintf("%-6s", group.Action), fmt.Sprintf("%dx guard %s, user %s, namespace %s%s", group.Count, group.Guard, group.User, group.Namespace, key))
-		p.plain(fmt.Sprintf("      e.g. %s at %s: %s: %s", group.Example.Pod, group.Example.Time.Format(time.RFC3339), group.Example.Field, group.Example.Reason))
+		p.Plain("")
+		p.Line(group.Action, fmt.Sprintf("%-6s", group.Action), fmt.Sprintf("%dx guard %s, user %s, namespace %s%s", group.Count, group.Guard, group.User, group.Namespace, key))
+		p.Plain(fmt.Sprintf("      e.g. %s at %s: %s: %s", group.Example.Pod, group.Example.Time.Format(time.RFC3339), group.Example.Field, group.Example.Reason))
 	}
 	for _, mutator := range report.Mutators {
-		p.plain("")
-		p.plain(fmt.Sprintf("Mutating webhook %s (configuration %s) patched an immutable field in %d of the updates that Kubernetes refused", mutator.Webhook, mutator.Configuration, mutator.Count))
-		p.plain(fmt.Sprintf("      e.g. %s at %s: %s", mutator.Example.Pod, mutator.Example.Time.Format(time.RFC3339), mutator.Example.Field))
+		p.Plain("")
+		p.Plain(fmt.Sprintf("Mutating webhook %s (configuration %s) patched an immutable field in %d of the updates that Kubernetes refused", mutator.Webhook, mutator.Configuration, mutator.Count))
+		p.Plain(fmt.Sprintf("      e.g. %s at %s: %s", mutator.Example.Pod, mutator.Example.Time.Format(time.RFC3339), mutator.Example.Field))
 	}
 
-	p.plain("")
-	p.plain(fmt.Sprintf("Coverage: judged %d of %d stored updates", coverage.Judged, coverage.Updates))
+	p.Plain("")
+	p.Plain(fmt.Sprintf("Coverage: judged %d of %d stored updates", coverage.Judged, coverage.Updates))
 	for _, row := range []struct {
 		count int
 		what  string
@@ -165,7 +166,7 @@ func renderReport(p *page, report *replay.Report) {
 		{exempt, "lifted by an exemption (-o json lists such findings)"},
 	} {
 		if row.count > 0 {
-			p.plain(fmt.Sprintf("%6d %s", row.count, row.what))
+			p.Plain(fmt.Sprintf("%6d %s", row.count, row.what))
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/stillpod/stillpod/validation"
 )
 
 func versionCommand() *cobra.Command {
@@ -17,7 +19,7 @@ func versionCommand() *cobra.Command {
 			if build, ok := debug.ReadBuildInfo(); ok {
 				version = build.Main.Version + " " + build.GoVersion
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "stillpod %s, for Kubernetes 1.34 to 1.37\n", version)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "stillpod %s, for Kubernetes %s to %s\n", version, validation.OldestRelease, validation.NewestRelease)
 			return err
 		},
 	}
