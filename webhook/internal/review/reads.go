@@ -64,7 +64,9 @@ func podShape() *shape {
 		"resourceVersion":   {read: always},
 		"deletionTimestamp": {read: always},
 		"annotations":       {read: always},
-		"ownerReferences":   {read: labelsChanged | specChanged},
+		// A remedy names the workload.
+		"ownerReferences": {read: labelsChanged | specChanged},
+		"labels":          {read: specChanged},
 		// The API server writes these itself, and they are more than half of a review.
 		"managedFields": {skip: true},
 	})
