@@ -21,8 +21,16 @@ type Effect struct {
 	Restarts []string `json:"restarts,omitempty"`
 	Resizes  []string `json:"resizes,omitempty"`
 	Starts   []string `json:"starts,omitempty"`
-	// NextStart names the containers that take up the change when they next start.
+	// RestartsAfterStartup and ResizesAfterStartup name the sidecars that the kubelet leaves alone
+	// until their startup probe has passed.
+	RestartsAfterStartup []string `json:"restartsAfterStartup,omitempty"`
+	ResizesAfterStartup  []string `json:"resizesAfterStartup,omitempty"`
+	// NextStart names the containers that take up the change when they next start. For one that has
+	// finished, that is when the pod starts over.
 	NextStart []string `json:"nextStart,omitempty"`
+	// MayRestartPod is set when a container that restarts has a RestartAllContainers rule, which
+	// the exit code of its kill can match if the new instance does not start.
+	MayRestartPod bool `json:"mayRestartPod,omitzero"`
 	// ResizesPod is set when pod-level resources or a memory-backed volume change.
 	ResizesPod bool `json:"resizesPod,omitzero"`
 
@@ -30,7 +38,8 @@ type Effect struct {
 	Deadline time.Time `json:"deadline,omitzero"`
 	EndsPod  bool      `json:"endsPod,omitzero"`
 
-	inert string // why the containers are out of this update's reach
+	inert    string // why the containers are out of this update's reach
+	finished int    // how many of NextStart have finished
 }
 
 // String gives the forecast as a phrase, such as "restarts container app".
@@ -47,7 +56,16 @@ func (e Effect) String() string {
 	containers("restarts", e.Restarts, "")
 	containers("resizes", e.Resizes, " in place")
 	containers("starts", e.Starts, "")
-	containers("applies to", e.NextStart, " at the next start")
+	containers("restarts", e.RestartsAfterStartup, " once the startup probe has passed")
+	containers("resizes", e.ResizesAfterStartup, " in place once the startup probe has passed")
+	if e.finished == len(e.NextStart) {
+		containers("applies to", e.NextStart, " at the next start, if the pod starts over")
+	} else {
+		containers("applies to", e.NextStart, " at the next start")
+	}
+	if e.MayRestartPod {
+		parts = append(parts, "may restart the whole pod if that start fails (RestartAllContainers)")
+	}
 	if e.ResizesPod {
 		parts = append(parts, "resizes the pod in place")
 	}

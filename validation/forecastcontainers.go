@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"iter"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,51 +24,58 @@ func (e *Effect) forecastContainers(u Update) {
 		}
 		return
 	}
-	e.forecastList(u, old.Spec.InitContainers, new.Spec.InitContainers, old.Status.InitContainerStatuses, true)
-	e.forecastList(u, old.Spec.Containers, new.Spec.Containers, old.Status.ContainerStatuses, false)
+	node := newNodeView(old)
+	for before, after := range pairs(old.Spec.InitContainers, new.Spec.InitContainers) {
+		e.forecastContainer(u, before, after, node.initContainer(before))
+	}
+	for before, after := range pairs(old.Spec.Containers, new.Spec.Containers) {
+		e.forecastContainer(u, before, after, node.container(before))
+	}
 	e.ResizesPod = u.subresource == Resize &&
 		(!diff.Equal(old.Spec.Resources, new.Spec.Resources) || !diff.Equal(&old.Spec.Volumes, &new.Spec.Volumes))
 }
 
-func (e *Effect) forecastList(u Update, old, new []corev1.Container, statuses []corev1.ContainerStatus, initContainers bool) {
-	stored, statusOf := containersByName(old), statusesByName(statuses)
-	for i := range new {
-		before, after := stored[new[i].Name], &new[i]
-		if i < len(old) && old[i].Name == after.Name {
-			before = &old[i] // in case the name repeats
-		} else if before == nil {
-			continue
-		}
-		var resized []corev1.ResourceName
-		if u.subresource == Resize {
-			resized = resizedResources(u, before, after)
-		}
-		newImage := before.Image != after.Image
-		if !newImage && len(resized) == 0 {
-			continue
-		}
-
-		runsOnce := initContainers && !isSidecar(before)
-		status := statusOf[after.Name]
-		if status == nil {
-			status = &corev1.ContainerStatus{}
-			if u.old.Status.Phase == "" && !runsOnce {
-				status.State.Running = &corev1.ContainerStateRunning{}
+// pairs yields each container that is in both lists.
+func pairs(old, new []corev1.Container) iter.Seq2[*corev1.Container, *corev1.Container] {
+	return func(yield func(before, after *corev1.Container) bool) {
+		stored := containersByName(old)
+		for i := range new {
+			before := stored[new[i].Name]
+			if i < len(old) && old[i].Name == new[i].Name {
+				before = &old[i] // in case the name repeats
+			}
+			if before != nil && !yield(before, &new[i]) {
+				return
 			}
 		}
-		// The kubelet leaves a sidecar alone until its startup probe has passed.
-		starting := initContainers && status.Started != nil && !*status.Started
+	}
+}
 
-		switch exit := status.State.Terminated; {
-		case exit != nil && (runsOnce && exit.ExitCode == 0 || !restartsAfter(&u.old.Spec, before, exit.ExitCode)):
-			// It will not run again.
-		case status.State.Running == nil, newImage && (runsOnce || starting):
-			e.NextStart = append(e.NextStart, after.Name)
-		case newImage, restartsOnResize(before, resized):
+func (e *Effect) forecastContainer(u Update, before, after *corev1.Container, now stage) {
+	var resized []corev1.ResourceName
+	if u.subresource == Resize {
+		resized = resizedResources(u, before, after)
+	}
+	newImage := before.Image != after.Image
+	restarts := newImage || restartsOnResize(before, resized)
+	switch {
+	case !newImage && len(resized) == 0, now == finishedForGood:
+	case now == finishedForNow:
+		e.NextStart = append(e.NextStart, after.Name)
+		e.finished++
+	case now == waiting, now == initializing && newImage:
+		e.NextStart = append(e.NextStart, after.Name)
+	case restarts:
+		if now == startingUp {
+			e.RestartsAfterStartup = append(e.RestartsAfterStartup, after.Name)
+		} else {
 			e.Restarts = append(e.Restarts, after.Name)
-		default:
-			e.Resizes = append(e.Resizes, after.Name)
 		}
+		e.MayRestartPod = e.MayRestartPod || canRestartAll(*before)
+	case now == startingUp:
+		e.ResizesAfterStartup = append(e.ResizesAfterStartup, after.Name)
+	default:
+		e.Resizes = append(e.Resizes, after.Name)
 	}
 }
 

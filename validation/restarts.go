@@ -12,7 +12,7 @@ import (
 
 // checkTerminatedContainers lets a container leave the terminated state only if it would be restarted.
 func checkTerminatedContainers(r *reporter, path *field.Path, old *corev1.Pod, new *corev1.PodStatus) {
-	restartsAll := slices.ContainsFunc(old.Spec.InitContainers, canRestartAll) || slices.ContainsFunc(old.Spec.Containers, canRestartAll)
+	restartsAll := hasRestartAllRule(&old.Spec)
 	restartable := func(containers []corev1.Container) func(string, int32) bool {
 		byName := containersByName(containers)
 		return func(name string, exitCode int32) bool {
@@ -39,12 +39,16 @@ func checkRevived(r *reporter, path *field.Path, old, new []corev1.ContainerStat
 	}
 	for i, status := range new {
 		if finished[status.Name] && status.State.Terminated == nil {
-			r.forbid(rule{"container-revived", "keep the terminated state; to run it again, recreate the pod"}, path.Index(i).Child("state"),
+			r.forbid(rule{"container-revived", "keep the terminated state; only a new pod runs the container again"}, path.Index(i).Child("state"),
 				"container "+text.Quote(status.Name)+" has ended for good")
 		}
 		// Where a name repeats, Kubernetes can stop at its first entry.
 		delete(finished, status.Name)
 	}
+}
+
+func hasRestartAllRule(spec *corev1.PodSpec) bool {
+	return slices.ContainsFunc(spec.InitContainers, canRestartAll) || slices.ContainsFunc(spec.Containers, canRestartAll)
 }
 
 func canRestartAll(container corev1.Container) bool {

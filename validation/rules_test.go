@@ -48,6 +48,14 @@ func runRuleTests(t *testing.T, subresource validation.Subresource, tests map[st
 
 func app(pod *corev1.Pod) *corev1.Container { return &pod.Spec.Containers[0] }
 
+func all(changes ...podtest.Change) podtest.Change {
+	return func(pod *corev1.Pod) {
+		for _, change := range changes {
+			change(pod)
+		}
+	}
+}
+
 func terminating(pod *corev1.Pod) { pod.DeletionTimestamp = new(metav1.NewTime(podtest.Started())) }
 
 func mirror(pod *corev1.Pod) { pod.Annotations[corev1.MirrorPodAnnotationKey] = "hash" }
