@@ -55,7 +55,7 @@ func checkRequiredTerms(r *reporter, path *field.Path, old, new *corev1.NodeSele
 	oldTerms, newTerms := cmp.Or(old, none).NodeSelectorTerms, cmp.Or(new, none).NodeSelectorTerms
 	switch {
 	case len(oldTerms) > 0 && len(oldTerms) != len(newTerms):
-		r.forbid(rule{ruleNodeAffinity, remedyNarrow}, path, "the number of terms is fixed")
+		r.forbid(rule{ruleNodeAffinity, remedyNarrow(r)}, path, "the number of terms is fixed")
 		return
 	case new != nil && len(newTerms) == 0:
 		r.invalid(rule{ruleNodeAffinity, remedyFixValue}, path, "needs at least one term")
@@ -65,7 +65,7 @@ func checkRequiredTerms(r *reporter, path *field.Path, old, new *corev1.NodeSele
 	checkValues := !slices.ContainsFunc(oldTerms, hasBadLabelValue)
 	for i, term := range newTerms {
 		if i < len(oldTerms) && !narrows(oldTerms[i], term) {
-			r.forbid(rule{ruleNodeAffinity, remedyNarrow}, path.Index(i), "a term can only gain requirements, at its end, and an empty term stays empty")
+			r.forbid(rule{ruleNodeAffinity, remedyNarrow(r)}, path.Index(i), "a term can only gain requirements, at its end, and an empty term stays empty")
 		}
 		checkTerm(r, path.Index(i), term, checkValues)
 	}

@@ -24,9 +24,13 @@ func checkAnnotations(r *reporter, path *field.Path, old, new map[string]string)
 	}
 	for _, key := range changed {
 		at := path.Key(text.Plain(key))
-		if key == corev1.MirrorPodAnnotationKey || strings.HasPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix) {
-			r.forbid(rule{"annotation-immutable", remedyReplace}, at, "cannot be added, changed or removed")
-		} else if value, present := new[key]; present {
+		const fixed = "cannot be added, changed or removed"
+		switch value, present := new[key]; {
+		case key == corev1.MirrorPodAnnotationKey:
+			r.forbid(rule{"annotation-immutable", "leave this annotation to the kubelet"}, at, fixed)
+		case strings.HasPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix):
+			r.forbid(rule{"annotation-immutable", r.elsewhere("the new AppArmor profile")}, at, fixed)
+		case present:
 			r.invalid(malformed, at, annotationProblems(key, value, old)...)
 		}
 	}

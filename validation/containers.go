@@ -38,6 +38,10 @@ func isMirror(pod *corev1.Pod) bool {
 	return mirror
 }
 
+func hasFinished(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
 // checkImage asks no more than Kubernetes, which leaves an image's syntax to the node.
 func checkImage(r *reporter, path *field.Path, image string) {
 	if image == "" || image != strings.TrimSpace(image) {

@@ -12,13 +12,11 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
-const remedyNewDebugContainer = "keep the existing debug containers as they are, and add one under a new name"
-
 // checkEphemeralContainers allows additions and any order.
 func checkEphemeralContainers(r *reporter, old, new *corev1.Pod) {
 	path := field.NewPath("spec", "ephemeralContainers")
 	if isMirror(old) {
-		r.forbid(rule{"static-pod", "debug it from its node (kubectl debug node/NAME)"}, path, "a static pod takes no ephemeral containers")
+		r.forbid(rule{"static-pod", staticDebugRemedy(old)}, path, "a static pod takes no ephemeral containers")
 		return
 	}
 
@@ -50,7 +48,7 @@ func checkEphemeralContainers(r *reporter, old, new *corev1.Pod) {
 		seen.Insert(container.Name)
 	}
 	if lost := sets.List(sets.KeySet(stored).Difference(seen)); len(lost) > 0 {
-		r.immutable(fixed, diff.Change{Path: path, Lost: lost})
+		r.immutable(rule{fixed.id, lostDebugContainerRemedy(old)}, diff.Change{Path: path, Lost: lost})
 	}
 }
 

@@ -45,7 +45,7 @@ func (u Update) Forecast(now time.Time) Effect {
 		effect.inert = "a static pod follows its manifest on the node"
 	case old.DeletionTimestamp != nil:
 		effect.inert = "the pod is terminating"
-	case old.Status.Phase == corev1.PodSucceeded, old.Status.Phase == corev1.PodFailed:
+	case hasFinished(old):
 		effect.inert = "the pod has finished"
 	default:
 		effect.forecastDeadline(old, new, now)

@@ -9,7 +9,9 @@ import (
 )
 
 // remedyNarrow goes with the changes that a pod allows while a scheduling gate holds it.
-const remedyNarrow = "only add constraints while the pod is gated; to loosen them, recreate the pod"
+func remedyNarrow(r *reporter) string {
+	return "only add constraints while the pod is gated; to loosen them, " + r.elsewhere("the new constraints")
+}
 
 func checkSchedulingGates(r *reporter, path *field.Path, old, new []corev1.PodSchedulingGate) {
 	available := map[string]int{}
@@ -18,7 +20,7 @@ func checkSchedulingGates(r *reporter, path *field.Path, old, new []corev1.PodSc
 	}
 	for i, gate := range new {
 		if available[gate.Name]--; available[gate.Name] < 0 {
-			r.forbid(rule{"scheduling-gate-added", "set scheduling gates when the pod is created"}, path.Index(i).Child("name"),
+			r.forbid(rule{"scheduling-gate-added", "only a new pod can have it: " + r.elsewhere("the gate")}, path.Index(i).Child("name"),
 				text.Quote(gate.Name)+" is added, but gates can only be removed")
 		}
 	}
@@ -27,7 +29,7 @@ func checkSchedulingGates(r *reporter, path *field.Path, old, new []corev1.PodSc
 func checkNodeSelector(r *reporter, path *field.Path, old, new map[string]string) {
 	for _, key := range diff.Keys(old, new) {
 		if _, stored := old[key]; stored {
-			r.forbid(rule{"node-selector", remedyNarrow}, path.Key(text.Plain(key)), "changed or removed, but the selector can only gain keys")
+			r.forbid(rule{"node-selector", remedyNarrow(r)}, path.Key(text.Plain(key)), "changed or removed, but the selector can only gain keys")
 		}
 	}
 	checkNewLabels(r, rule{"node-selector", remedyFixValue}, path, old, new)

@@ -19,7 +19,7 @@ import (
 func checkMetadata(r *reporter, subresource Subresource, old, new *metav1.ObjectMeta) {
 	path := field.NewPath("metadata")
 	for change := range diff.Changes(path, fixedMetadata(old), fixedMetadata(new)) {
-		r.immutable(rule{"metadata-immutable", "start from the stored pod, and leave this field as it is"}, change)
+		r.immutable(rule{"metadata-immutable", fixedMetadataRemedy(change.Path.String())}, change)
 	}
 
 	malformed := rule{"metadata-value", remedyFixValue}
@@ -89,7 +89,7 @@ func checkFinalizers(r *reporter, path *field.Path, old, new *metav1.ObjectMeta)
 			continue
 		}
 		if old.DeletionTimestamp != nil {
-			r.forbid(rule{"finalizer-added", "add finalizers before the pod is deleted"}, path.Index(i),
+			r.forbid(rule{"finalizer-added", "leave it out; a finalizer has to be added before the pod is deleted"}, path.Index(i),
 				text.Quote(name)+" is added to a terminating pod")
 		}
 		switch name {

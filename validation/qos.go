@@ -17,7 +17,7 @@ func checkQOSClass(r *reporter, path *field.Path, old, new *corev1.Pod) {
 	}
 	after := qosClasses(&new.Spec)
 	if !slices.ContainsFunc(after, func(class corev1.PodQOSClass) bool { return slices.Contains(before, class) }) {
-		r.forbid(rule{"qos-class", "choose requests and limits that keep the class, or recreate the pod"}, path,
+		r.forbid(rule{"qos-class", qosRemedy(old, before[0], after[0])}, path,
 			fmt.Sprintf("the QoS class would change from %s to %s", text.Plain(string(before[0])), after[0]))
 	}
 }

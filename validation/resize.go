@@ -20,7 +20,7 @@ const ruleResizeValue = "resize-value"
 func checkResize(r *reporter, old, new *corev1.Pod) {
 	path := field.NewPath("spec")
 	if reason := whyNotResizable(old); reason != "" {
-		r.forbid(rule{"resize-unsupported", remedyReplace}, path, reason)
+		r.forbid(rule{"resize-unsupported", r.elsewhere("the new resources")}, path, reason)
 		return
 	}
 
@@ -40,7 +40,7 @@ func checkResize(r *reporter, old, new *corev1.Pod) {
 		}
 	}
 	for change := range diff.Changes(path, &old.Spec, &rest) {
-		r.immutable(rule{"resize-immutable", "resize only cpu and memory; for anything else, " + remedyReplace}, change)
+		r.immutable(rule{"resize-immutable", "resize only cpu and memory; for anything else, " + r.elsewhere("the change")}, change)
 	}
 
 	if sameNames(old.Spec.InitContainers, new.Spec.InitContainers) && sameNames(old.Spec.Containers, new.Spec.Containers) {
@@ -105,7 +105,8 @@ func checkResourceList(r *reporter, path *field.Path, old, new corev1.ResourceLi
 		before, stored := old[name]
 		after, kept := new[name]
 		if stored && !kept {
-			r.forbid(rule{"resize-removed", "send a new value instead"}, path.Key(string(name)), "removed, but a request or limit can only be added or changed")
+			r.forbid(rule{"resize-removed", "keep it, with a new value if you like, or " + r.elsewhere("the new resources")}, path.Key(string(name)),
+				"removed, but a request or limit can only be added or changed")
 		}
 		if after.Sign() < 0 {
 			r.invalid(rule{ruleResizeValue, remedyFixValue}, path.Key(string(name)), "must not be negative")
@@ -128,7 +129,7 @@ func checkInitContainerRestarts(r *reporter, path *field.Path, old, new []corev1
 			return policy.RestartPolicy == corev1.RestartContainer
 		})
 		if restarts && !isSidecar(&new[i]) && !diff.Equal(&old[i].Resources, &new[i].Resources) {
-			r.forbid(rule{"resize-unsupported", remedyReplace}, path.Index(i).Child("resources"),
+			r.forbid(rule{"resize-unsupported", r.elsewhere("the new resources")}, path.Index(i).Child("resources"),
 				"init container "+text.Quote(new[i].Name)+" has the resize policy RestartContainer, and only a sidecar can restart")
 		}
 	}

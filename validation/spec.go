@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -14,7 +13,8 @@ import (
 
 // checkSpec judges an update to the pod itself. Each rule owns a subtree, and puts the old
 // value back in rest once it has judged it. Whatever still differs then is immutable.
-func checkSpec(r *reporter, old, new *corev1.PodSpec) {
+func checkSpec(r *reporter, oldPod, newPod *corev1.Pod) {
+	old, new := &oldPod.Spec, &newPod.Spec
 	if diff.Equal(old, new) {
 		return
 	}
@@ -43,8 +43,12 @@ func checkSpec(r *reporter, old, new *corev1.PodSpec) {
 		rest.TerminationGracePeriodSeconds = old.TerminationGracePeriodSeconds
 	}
 
+	var remedy func(diff.Change) string
 	for change := range diff.Changes(path, old, &rest) {
-		r.immutable(rule{"spec-immutable", specRemedy(change.Path.String())}, change)
+		if remedy == nil {
+			remedy = specRemedies(oldPod, newPod)
+		}
+		r.immutable(rule{"spec-immutable", remedy(change)}, change)
 	}
 }
 
@@ -64,9 +68,11 @@ func checkImages(r *reporter, path *field.Path, old, new []corev1.Container) []c
 }
 
 func checkDeadline(r *reporter, path *field.Path, old, new *int64) {
-	broken := rule{"deadline", "keep or lower the deadline; for more time, recreate the pod"}
+	if diff.Equal(old, new) {
+		return
+	}
+	broken := rule{"deadline", "keep or lower the deadline; for more time, " + r.elsewhere("the new deadline")}
 	switch {
-	case diff.Equal(old, new):
 	case new == nil:
 		r.forbid(broken, path, "removed, but a deadline can only be lowered")
 	case *new < 1 || *new > math.MaxInt32:
@@ -79,26 +85,4 @@ func checkDeadline(r *reporter, path *field.Path, old, new *int64) {
 // repairsGracePeriod covers pods stored before negative periods were refused.
 func repairsGracePeriod(old, new *int64) bool {
 	return old != nil && new != nil && *old < 0 && *new == 1
-}
-
-// specRemedy points to the endpoint that can make the change, where there is one.
-func specRemedy(path string) string {
-	switch {
-	case path == "spec.ephemeralContainers":
-		return "add debug containers through the ephemeralcontainers subresource (kubectl debug)"
-	case path == "spec.nodeName":
-		return "leave it as stored: a pod is bound once, by the scheduler; to move it, delete or evict it"
-	case strings.HasPrefix(path, "spec.ephemeralContainers"):
-		return remedyNewDebugContainer
-	case isCPUOrMemory(path):
-		return "change cpu and memory through the resize subresource (kubectl patch --subresource resize)"
-	default:
-		return remedyReplace
-	}
-}
-
-func isCPUOrMemory(path string) bool {
-	_, below, inResources := strings.Cut(path, ".resources")
-	return inResources && !strings.HasPrefix(path, "spec.volumes") &&
-		(below == "" || strings.HasSuffix(below, "[cpu]") || strings.HasSuffix(below, "[memory]"))
 }

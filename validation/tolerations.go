@@ -1,6 +1,7 @@
 package validation
 
 import (
+	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,8 +30,14 @@ func checkTolerations(r *reporter, path *field.Path, old, new []corev1.Toleratio
 		}
 	}
 	if len(lost) > 0 {
-		r.forbid(rule{"toleration-removed", "keep every stored toleration: only tolerationSeconds can change"}, path,
-			"lost or altered the toleration of "+text.List(lost))
+		remedy := "keep every stored toleration in the list; to drop one, " + r.elsewhere("the new tolerations")
+		if slices.ContainsFunc(new, func(toleration corev1.Toleration) bool {
+			_, known := stored[withoutSeconds(toleration)]
+			return !known
+		}) {
+			remedy = "a patch replaces the whole list, so send every stored toleration beside the new one; only tolerationSeconds can change"
+		}
+		r.forbid(rule{"toleration-removed", remedy}, path, "lost or altered the toleration of "+text.List(lost))
 	}
 	for i, toleration := range new {
 		hadSeconds, known := stored[withoutSeconds(toleration)]

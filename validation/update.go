@@ -57,11 +57,11 @@ func (u Update) Pods() (old, new *corev1.Pod) { return u.old, u.new }
 // Violations yields each broken rule, in a stable order.
 func (u Update) Violations() iter.Seq[Violation] {
 	return func(yield func(Violation) bool) {
-		r := &reporter{yield: yield}
+		r := &reporter{stored: u.old, yield: yield}
 		checkMetadata(r, u.subresource, &u.old.ObjectMeta, &u.new.ObjectMeta)
 		switch u.subresource {
 		case Main:
-			checkSpec(r, &u.old.Spec, &u.new.Spec)
+			checkSpec(r, u.old, u.new)
 		case Status:
 			checkStatus(r, u.old, u.new)
 		case Resize:

@@ -3,10 +3,12 @@ package validation
 import (
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/internal/workload"
 )
 
 // Violation is one broken rule. Its text is printable, on one line, and never holds an env
@@ -26,16 +28,15 @@ type Violation struct {
 // A rule pairs a stable id with the usual way out.
 type rule struct{ id, remedy string }
 
-const (
-	remedyFixValue = "correct the value and send the update again"
-	remedyReplace  = "change the pod template of the owning workload, or recreate the pod"
-)
-
 // reporter lets checks report without asking whether the caller still listens.
 type reporter struct {
+	stored  *corev1.Pod
 	yield   func(Violation) bool
 	stopped bool
 }
+
+// elsewhere says where to make a change that this pod cannot take.
+func (r *reporter) elsewhere(what string) string { return workload.Advice(r.stored, what) }
 
 func (r *reporter) add(broken rule, kind field.ErrorType, path, reason string, change *diff.Change) {
 	r.stopped = r.stopped || !r.yield(Violation{

@@ -1,0 +1,162 @@
+package validation
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation/internal/diff"
+	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/internal/workload"
+)
+
+const (
+	remedyFixValue          = "correct the value and send the update again"
+	remedyNewDebugContainer = "keep the existing debug containers as they are, and add one under a new name"
+)
+
+// specRemedies returns the remedy for each immutable change in an update to the pod itself. It points
+// to another endpoint only after trying the change there.
+func specRemedies(old, new *corev1.Pod) func(diff.Change) string {
+	resize := sync.OnceValue(func() string { return resizeRemedy(old, new) })
+	return func(change diff.Change) string {
+		switch path := change.Path.String(); {
+		case path == "spec.nodeName":
+			return nodeRemedy(old, new)
+		case change.Kind == diff.Reordered:
+			return "keep the stored order, or " + workload.Advice(old, "the new order")
+		case path == "spec.ephemeralContainers" && len(change.Lost) > 0:
+			return lostDebugContainerRemedy(old)
+		case path == "spec.ephemeralContainers":
+			return debugRemedy(old, new)
+		case strings.HasPrefix(path, "spec.ephemeralContainers"):
+			return remedyNewDebugContainer
+		case isCPUOrMemory(path):
+			return resize()
+		default:
+			return workload.Advice(old, "the change")
+		}
+	}
+}
+
+func isCPUOrMemory(path string) bool {
+	_, below, inResources := strings.Cut(path, ".resources")
+	return inResources && !strings.HasPrefix(path, "spec.volumes") &&
+		(below == "" || strings.HasSuffix(below, "[cpu]") || strings.HasSuffix(below, "[memory]"))
+}
+
+func nodeRemedy(old, new *corev1.Pod) string {
+	const bind = "let the scheduler bind the pod, or create a Binding to the node (the binding subresource)"
+	switch {
+	case new.Spec.NodeName == "":
+		return "leave it as stored"
+	case isMirror(old):
+		return "move the static pod's manifest to that node"
+	case old.Spec.NodeName != "":
+		return "a pod is bound once; to run elsewhere, " + workload.Advice(old, "the new placement")
+	case old.DeletionTimestamp != nil:
+		return "a terminating pod cannot be bound; " + workload.Advice(old, "the new placement")
+	case len(old.Spec.SchedulingGates) > 0:
+		return "remove the scheduling gates; then " + bind
+	default:
+		return bind
+	}
+}
+
+func resizeRemedy(old, new *corev1.Pod) string {
+	elsewhere := workload.Advice(old, "the new resources")
+	if hasFinished(old) {
+		return elsewhere
+	}
+	resized := *old
+	resized.Spec.Resources = new.Spec.Resources
+	resized.Spec.InitContainers = withResources(old.Spec.InitContainers, new.Spec.InitContainers)
+	resized.Spec.Containers = withResources(old.Spec.Containers, new.Spec.Containers)
+	for v := range NewUpdate(Resize, old, &resized).Violations() {
+		return "a resize would be refused too (rule " + v.Rule + "); " + elsewhere
+	}
+	remedy := "change cpu and memory through the resize subresource (kubectl patch --subresource resize)"
+	if release := firstReleaseToResize(&old.Spec, &resized.Spec); release != "" {
+		remedy += ", which for this pod needs Kubernetes " + release
+	}
+	return remedy
+}
+
+// withResources returns old with the requests and limits of new.
+func withResources(old, new []corev1.Container) []corev1.Container {
+	sent := containersByName(new)
+	resized := make([]corev1.Container, len(old))
+	for i, container := range old {
+		if after := sent[container.Name]; after != nil {
+			container.Resources.Requests, container.Resources.Limits = after.Resources.Requests, after.Resources.Limits
+		}
+		resized[i] = container
+	}
+	return resized
+}
+
+// firstReleaseToResize returns "" if every supported release takes the resize with its default gates.
+func firstReleaseToResize(old, new *corev1.PodSpec) string {
+	var release string
+	if new.Resources != nil {
+		release = "1.36"
+	}
+	for before, after := range pairs(old.InitContainers, new.InitContainers) {
+		if !isSidecar(before) && !diff.Equal(&before.Resources, &after.Resources) {
+			release = "1.36"
+		}
+	}
+	for _, container := range old.Containers {
+		if len(container.Resources.Claims) > 0 {
+			release = "1.37"
+		}
+	}
+	return release
+}
+
+func debugRemedy(old, new *corev1.Pod) string {
+	const remedy = "add debug containers through the ephemeralcontainers subresource (kubectl debug)"
+	if isMirror(old) {
+		return staticDebugRemedy(old)
+	}
+	debugged := *old
+	debugged.Spec.EphemeralContainers = new.Spec.EphemeralContainers
+	for v := range NewUpdate(EphemeralContainers, old, &debugged).Violations() {
+		return remedy + ", after correcting " + v.Field
+	}
+	return remedy
+}
+
+func staticDebugRemedy(pod *corev1.Pod) string {
+	return "debug it from its node (kubectl debug node/" + text.Plain(cmp.Or(pod.Spec.NodeName, "NAME")) + ")"
+}
+
+func lostDebugContainerRemedy(pod *corev1.Pod) string {
+	return "keep it listed, and end its process to stop it; to be rid of it, " + workload.Replace(pod)
+}
+
+// qosRemedy says what keeps a pod in its class.
+func qosRemedy(pod *corev1.Pod, before, after corev1.PodQOSClass) string {
+	elsewhere := workload.Advice(pod, "the new resources")
+	switch {
+	case before == corev1.PodQOSBestEffort:
+		return "a BestEffort pod cannot be resized; " + elsewhere
+	case before == corev1.PodQOSGuaranteed:
+		return "keep each request equal to its limit, or " + elsewhere
+	case after == corev1.PodQOSGuaranteed:
+		return "keep one request below its limit, or " + elsewhere
+	default:
+		return "keep one request above zero, or " + elsewhere
+	}
+}
+
+func fixedMetadataRemedy(path string) string {
+	switch path {
+	case "metadata.deletionTimestamp", "metadata.deletionGracePeriodSeconds":
+		return "only a deletion sets this field (kubectl delete --grace-period)"
+	default:
+		return "start from the stored pod, and leave this field as it is"
+	}
+}
