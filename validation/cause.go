@@ -9,7 +9,7 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/diff"
 )
 
-// Cause is a guess at why a client sent a change to an immutable field.
+// Cause is why an update has a change that Kubernetes refuses.
 type Cause string
 
 // The usual causes. Few people change an immutable field on purpose.
@@ -20,7 +20,14 @@ const (
 	CauseReordered       Cause = "reordered"
 )
 
-// LikelyCause returns "" unless the update changes an immutable part of the spec.
+// The causes that only [Update.Diagnose] gives, since they take evidence.
+const (
+	CausePlugin Cause = "admission-plugin"
+	CauseEdit   Cause = "edit"
+)
+
+// LikelyCause guesses from the look of the change. It returns "" unless the update changes an
+// immutable part of the spec.
 func (u Update) LikelyCause() Cause {
 	var immutable, removed, reordered int
 	for v := range u.Violations() {
@@ -68,6 +75,10 @@ func (c Cause) Advice() string {
 		return "the likeliest cause is a manifest written over a live pod, without what the cluster added to it; use kubectl apply or a patch, not replace"
 	case CauseReordered:
 		return "the likeliest cause is reordered containers, which Kubernetes compares by position; keep the stored order"
+	case CausePlugin:
+		return "a built-in admission plugin made this change; recreate the pod"
+	case CauseEdit:
+		return "the caller made this change"
 	default:
 		return ""
 	}

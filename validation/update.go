@@ -39,12 +39,13 @@ func ValidatePodUpdate(old, new *corev1.Pod) field.ErrorList {
 type Update struct {
 	subresource Subresource
 	old, new    *corev1.Pod
+	sent        *corev1.Pod // before the API server's preparation
 }
 
 // NewUpdate describes writing new over old. Whatever the API server would discard or restore
 // is not part of the update, so new may be what a client sent or what a validating webhook receives.
 func NewUpdate(subresource Subresource, old, new *corev1.Pod) Update {
-	return Update{subresource: subresource, old: old, new: prepare(subresource, old, new)}
+	return Update{subresource: subresource, old: old, new: prepare(subresource, old, new), sent: new}
 }
 
 // Subresource returns the endpoint written to.

@@ -2,6 +2,9 @@ package webhook
 
 import (
 	"cmp"
+	"slices"
+	"strings"
+	"time"
 
 	"go.uber.org/zap"
 	admissionv1 "k8s.io/api/admission/v1"
@@ -18,23 +21,39 @@ func (h *handler) explain(request *review.Request, traceparent string) admission
 	if sent := request.New.ResourceVersion; sent != "" && sent != request.Old.ResourceVersion {
 		return response // The client is about to get a 409, and will start again.
 	}
-	update := validation.NewUpdate(request.Subresource, request.Old, request.New)
-	decision := policy.Explain(update)
+	decision := policy.Explain(validation.NewUpdate(request.Subresource, request.Old, request.New))
 	if len(decision.Findings) == 0 {
 		return response
 	}
 
+	diagnosis := h.diagnose(request)
 	lines := decision.Describe(policy.Warn, validation.Effect{})
-	cause := update.LikelyCause()
-	if cause != "" {
-		lines = append(lines, cause.Advice())
+	if diagnosis.Blameless {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "instead: ") })
 	}
-	response.Warnings = warnings(lines)
-	response.AuditAnnotations = map[string]string{"findings": summary(decision)}
-	causeName := cmp.Or(string(cause), "none")
-	h.metrics.explanations.WithLabelValues(causeName).Inc()
+	response.Warnings = warnings(append(lines, diagnosis.Advice...))
+	response.AuditAnnotations = map[string]string{"findings": summary(decision), "origin": string(diagnosis.Origin)}
+	cause := cmp.Or(string(diagnosis.Cause), "none")
+	h.metrics.explanations.WithLabelValues(cause).Inc()
 	// Controllers show their warnings to nobody.
-	h.logger.Info("Kubernetes is about to refuse an update", append(requestFields(request, traceparent),
-		findingsField(decision), zap.String("cause", causeName), zap.String("advice", cause.Advice()))...)
+	h.logger.Info("Kubernetes is about to refuse an update", append(requestFields(request, traceparent), findingsField(decision),
+		zap.String("origin", string(diagnosis.Origin)), zap.String("cause", cause), zap.String("advice", strings.Join(diagnosis.Advice, "; ")))...)
 	return response
+}
+
+func (h *handler) diagnose(request *review.Request) validation.Diagnosis {
+	circumstances := validation.Circumstances{Now: time.Now(), ByKubernetes: h.isKubernetes(request.User.Username)}
+	if err := request.DecodeManagedFields(); err != nil {
+		circumstances.Unread = "the pod's managedFields could not be read (" + err.Error() + ")"
+	}
+	return validation.NewUpdate(request.Subresource, request.Old, request.New).Diagnose(circumstances)
+}
+
+// isKubernetes knows the control plane by its built-in exemption.
+func (h *handler) isKubernetes(user string) bool {
+	account, isAccount := strings.CutPrefix(user, "system:serviceaccount:")
+	return strings.HasPrefix(user, "system:node:") || slices.ContainsFunc(h.policy.Exemptions(), func(e policy.Exemption) bool {
+		return e.Reason == "Kubernetes control plane" && (slices.Contains(e.Subjects.Users, user) ||
+			isAccount && slices.Contains(e.Subjects.ServiceAccounts, strings.Replace(account, ":", "/", 1)))
+	})
 }

@@ -50,7 +50,7 @@ func (s *suite) staleWriteConflicts(t *testing.T) {
 func (s *suite) mutatorIsBlamed(t *testing.T) {
 	admin := s.namespace(t, "injected", "advise")
 	s.plantInjector(t, "injected", admin)
-	if !admin.warned("spec.containers (rule spec-immutable): gained proxy") || !admin.warned("a mutating webhook that also runs on UPDATE") {
+	if !admin.warned("spec.containers (rule spec-immutable): gained proxy") || !admin.warned("admission made this change") {
 		t.Errorf("warnings: %q", admin.warnings)
 	}
 }

@@ -25,7 +25,9 @@ const (
 // Change is one difference.
 type Change struct {
 	Path *field.Path
-	Kind Kind
+	// Steps lead from the root to Path.
+	Steps []Step
+	Kind  Kind
 	// From and To are empty where the value could be a secret.
 	From, To string
 	// Gained, Lost and Moved name the entries of a list, by index where they have no name.

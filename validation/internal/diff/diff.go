@@ -43,21 +43,14 @@ type walker struct {
 	root       *field.Path
 	yield      func(Change) bool
 	bySpelling bool
-	steps      []step
+	steps      []Step
 }
 
-// A step stays unrendered until a difference is found, since most fields have none.
-type step struct {
-	parent reflect.Type
-	index  int // of a struct field or list entry
-	key    string
-}
-
-func (w *walker) descend(at step, old, new reflect.Value) bool {
+func (w *walker) descend(parent reflect.Type, index int, key string, old, new reflect.Value) bool {
 	if w.yield == nil {
 		return w.walk(old, new)
 	}
-	w.steps = append(w.steps, at)
+	w.steps = append(w.steps, Step{parent, index, key, old, new})
 	more := w.walk(old, new)
 	w.steps = w.steps[:len(w.steps)-1]
 	return more
@@ -95,7 +88,7 @@ func (w *walker) walkStruct(old, new reflect.Value) bool {
 	}
 	for i, parent := 0, old.Type(); i < old.NumField(); i++ {
 		// Most fields of a pod are unset.
-		if a, b := old.Field(i), new.Field(i); !bothUnset(a, b) && !w.descend(step{parent: parent, index: i}, a, b) {
+		if a, b := old.Field(i), new.Field(i); !bothUnset(a, b) && !w.descend(parent, i, "", a, b) {
 			return false
 		}
 	}
@@ -121,10 +114,10 @@ func (w *walker) walkList(old, new reflect.Value) bool {
 		}
 	} else if change, reshaped := listChange(old, new); reshaped {
 		change.Path = w.path()
-		return w.yield(change)
+		return w.report(change)
 	}
 	for i := range old.Len() {
-		if !w.descend(step{parent: old.Type(), index: i}, old.Index(i), new.Index(i)) {
+		if !w.descend(old.Type(), i, "", old.Index(i), new.Index(i)) {
 			return false
 		}
 	}
@@ -145,7 +138,7 @@ func (w *walker) walkMap(old, new reflect.Value) bool {
 		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
 	}
 	for _, key := range keys {
-		if !w.descend(step{parent: old.Type(), key: key.String()}, old.MapIndex(key), new.MapIndex(key)) {
+		if !w.descend(old.Type(), 0, key.String(), old.MapIndex(key), new.MapIndex(key)) {
 			return false
 		}
 	}
@@ -153,22 +146,24 @@ func (w *walker) walkMap(old, new reflect.Value) bool {
 }
 
 func (w *walker) reportLeaf(old, new reflect.Value) bool {
-	return w.yield != nil && w.yield(leafChange(w.path(), old, new))
+	return w.yield != nil && w.report(leafChange(w.path(), old, new))
+}
+
+func (w *walker) report(change Change) bool {
+	change.Steps = slices.Clone(w.steps)
+	return w.yield(change)
 }
 
 func (w *walker) path() *field.Path {
 	path := w.root
 	for _, at := range w.steps {
-		switch at.parent.Kind() {
-		case reflect.Slice:
-			path = path.Index(at.index)
-		case reflect.Map:
-			path = path.Key(text.Plain(at.key))
-		default:
-			// An inlined struct has no name of its own.
-			if name, _, _ := strings.Cut(at.parent.Field(at.index).Tag.Get("json"), ","); name != "" {
-				path = path.Child(name)
-			}
+		switch name := at.Name(); {
+		case at.Parent.Kind() == reflect.Slice:
+			path = path.Index(at.Index)
+		case at.Parent.Kind() == reflect.Map:
+			path = path.Key(text.Plain(name))
+		case name != "":
+			path = path.Child(name)
 		}
 	}
 	return path

@@ -14,10 +14,9 @@ import (
 
 // A decoding is the state of one call to Decode. It is reused, to keep its scratch space.
 type decoding struct {
+	budget
 	options  json.Options
 	occasion occasion
-	admit    func() error
-	size     int
 
 	scanner, oldList, newList scanner
 	values                    []value

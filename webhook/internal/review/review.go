@@ -39,6 +39,8 @@ type Request struct {
 	Old *corev1.Pod `json:"oldObject"`
 
 	DryRun bool `json:"dryRun"`
+
+	record record
 }
 
 type envelope struct {
@@ -59,7 +61,7 @@ func NewDecoder() *Decoder {
 	return &Decoder{envelope: envelopeShape(), options: typedOptions()}
 }
 
-// Decode reads one review. It keeps no reference to body.
+// Decode reads one review. Only [Request.DecodeManagedFields] goes back to body.
 //
 // Before a review's decoded size passes HeavySize, Decode calls admit, once, and gives up if
 // that fails. Past MaxSize it returns a [*TooLargeError].
@@ -72,7 +74,7 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	if len(body) <= maxPooledBody {
 		defer d.scratch.Put(s)
 	}
-	s.occasion, s.admit, s.size, s.values = always, admit, 0, s.values[:0]
+	s.occasion, s.budget, s.values = always, budget{admit: admit}, s.values[:0]
 
 	top, err := s.splitBody(d.envelope, body)
 	if err != nil {
@@ -105,6 +107,7 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	if request.Old.Namespace == "" && request.New.Namespace == "" {
 		request.Old.Namespace = request.Namespace
 	}
+	request.record = record{podShape.raw(old, "metadata", "managedFields"), podShape.raw(new, "metadata", "managedFields"), s.budget, s.options}
 	return request, nil
 }
 

@@ -70,3 +70,10 @@ func (s *shape) member(object value, name string) (*shape, value) {
 	at := s.position[name]
 	return s.fields[at].members, object.at(at)
 }
+
+// raw returns a member of a member of a split object.
+func (s *shape) raw(object value, outer, inner string) []byte {
+	outerShape, outerValue := s.member(object, outer)
+	_, member := outerShape.member(outerValue, inner)
+	return member.raw
+}

@@ -31,13 +31,19 @@ func (*TooLargeError) Error() string {
 	return fmt.Sprintf("the fields that have to be compared would take more than %d MiB to decode", MaxSize>>20)
 }
 
-func (s *decoding) spend(size int) error {
-	wasLight := s.size <= HeavySize
-	switch s.size += size; {
-	case s.size > MaxSize:
+// A budget counts what one review has decoded to.
+type budget struct {
+	size  int
+	admit func() error
+}
+
+func (b *budget) spend(size int) error {
+	wasLight := b.size <= HeavySize
+	switch b.size += size; {
+	case b.size > MaxSize:
 		return &TooLargeError{}
-	case s.size > HeavySize && wasLight:
-		return s.admit()
+	case b.size > HeavySize && wasLight:
+		return b.admit()
 	default:
 		return nil
 	}

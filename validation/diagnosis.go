@@ -1,0 +1,153 @@
+package validation
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/stillpod/stillpod/validation/internal/diff"
+	"github.com/stillpod/stillpod/validation/internal/origin"
+)
+
+// Origin is who made the changes that break a rule.
+type Origin string
+
+// Where both the caller and admission made such a change, the origin is admission.
+const (
+	OriginCaller    Origin = "caller"
+	OriginAdmission Origin = "admission"
+	OriginUnknown   Origin = "unknown"
+)
+
+// Circumstances is what [Update.Diagnose] cannot tell from the pods.
+type Circumstances struct {
+	Now time.Time
+	// ByKubernetes is set if the caller is one of Kubernetes' own components.
+	ByKubernetes bool
+	// Unread says why the pods' managedFields are left out, if they are.
+	Unread string
+}
+
+// Diagnosis says who made the changes that break a rule, and why.
+type Diagnosis struct {
+	Origin Origin
+	// Cause is empty if there is not even a guess.
+	Cause Cause
+	// Advice gives the cause and its cure, in one or two printable lines.
+	Advice []string
+	// Blameless is set if the caller made none of those changes, so that the violations' remedies are not for it.
+	Blameless bool
+}
+
+// Diagnose reads the pods' managedFields, so the new pod must be as a mutating webhook receives it.
+// It is for an update that has violations.
+func (u Update) Diagnose(c Circumstances) Diagnosis {
+	report := origin.Trace(origin.Update{Subresource: string(u.subresource), Old: u.old, New: u.sent, Now: c.Now}, u.refuses())
+	plugins := u.findPlugins(report.Findings)
+	by := func(who origin.Origin) []origin.Finding {
+		return slices.DeleteFunc(slices.Clone(report.Findings), func(f origin.Finding) bool { return f.Origin != who })
+	}
+	byCaller, byAdmission := by(origin.Caller), by(origin.Admission)
+
+	switch {
+	case len(byAdmission) > 0:
+		d := Diagnosis{Origin: OriginAdmission, Blameless: len(byAdmission) == len(report.Findings) && report.CallerSeen}
+		d.Blameless = d.Blameless || c.ByKubernetes && len(byCaller) == 0
+		subject := "admission made this change, not the caller: "
+		if len(byAdmission) < len(report.Findings) {
+			subject = "admission changed " + byAdmission[0].Path.String() + ": "
+		}
+		mutator := cmp.Or(plugins[origin.Admission], suspect{CauseMutatingWebhook, anyMutator})
+		d.Cause, d.Advice = mutator.cause, []string{subject + mutator.advice}
+		if len(byCaller) > 0 {
+			d.Advice = append(d.Advice, "the caller changed "+byCaller[0].Path.String())
+		}
+		return d
+	case len(byCaller) > 0:
+		cause, advice := u.callersMistake(byCaller, c.ByKubernetes)
+		return Diagnosis{Origin: OriginCaller, Cause: cause, Advice: []string{"the caller made this change" + advice}}
+	default:
+		why := "the pod's managedFields do not show it"
+		if c.Unread != "" {
+			why = c.Unread
+		} else if report.Missing != nil {
+			why = report.Missing.Error()
+		}
+		guess := u.guess(plugins[origin.Unknown], c.ByKubernetes)
+		d := Diagnosis{Origin: OriginUnknown, Cause: guess.cause, Advice: []string{"cannot tell who made this change: " + why}}
+		if guess.advice != "" {
+			d.Advice, d.Blameless = append(d.Advice, guess.advice), c.ByKubernetes
+		}
+		return d
+	}
+}
+
+// refuses returns a test of whether a change has a part in a violation.
+func (u Update) refuses() func(diff.Change) bool {
+	refused, holdsRefused := sets.New[string](), sets.New[string]()
+	for v := range u.Violations() {
+		refused.Insert(v.Field)
+		holdsRefused.Insert(prefixes(v.Field)...)
+		if v.Rule != ruleResizeValue {
+			continue
+		}
+		// These weigh one value against others, and any of them may be the one that changed.
+		if strings.HasPrefix(v.Field, "spec.resources") {
+			refused.Insert("spec")
+		}
+		refused.Insert(strings.Replace(v.Field, ".requests[", ".limits[", 1))
+	}
+	return func(change diff.Change) bool {
+		path := change.Path.String()
+		return holdsRefused.Has(path) || refused.HasAny(prefixes(path)...)
+	}
+}
+
+// prefixes returns a field path and all that lead to it.
+func prefixes(path string) []string {
+	all := []string{path}
+	for i, inKey := 0, false; i < len(path); i++ {
+		if !inKey && (path[i] == '.' || path[i] == '[') {
+			all = append(all, path[:i])
+		}
+		inKey = path[i] == '[' || inKey && path[i] != ']'
+	}
+	return all
+}
+
+// callersMistake returns the cause of the caller's own changes, and the end of a sentence about it.
+func (u Update) callersMistake(findings []origin.Finding, byKubernetes bool) (Cause, string) {
+	onlyRemoved := !slices.ContainsFunc(findings, func(f origin.Finding) bool { return f.Kind != diff.Removed })
+	switch guess := u.LikelyCause(); {
+	case byKubernetes:
+		return CauseEdit, ""
+	case guess == CauseManifest:
+		return guess, "; " + guess.Advice()
+	case guess == CauseOldClient && onlyRemoved:
+		return guess, "; if that was not meant, an old client may be dropping fields it does not know: upgrade it, or send a patch"
+	default:
+		return CauseEdit, ""
+	}
+}
+
+// guess goes by the look of a change, for lack of evidence.
+func (u Update) guess(plugin suspect, byKubernetes bool) suspect {
+	const unlessMeant = "if you did not make it, "
+	switch likely := u.LikelyCause(); {
+	case plugin.advice != "":
+		return suspect{plugin.cause, unlessMeant + "it may be that " + plugin.advice}
+	case diff.Equal(&u.old.Spec, &u.new.Spec):
+		return suspect{}
+	case byKubernetes:
+		return suspect{CauseMutatingWebhook, "Kubernetes' own components make no such change, so " + anyMutator}
+	case likely == CauseManifest:
+		return suspect{likely, likely.Advice()}
+	case likely == CauseReordered:
+		return suspect{likely, "Kubernetes compares containers by position; if you sent no new order, " + anyMutator}
+	default:
+		return suspect{CauseMutatingWebhook, unlessMeant + anyMutator}
+	}
+}
