@@ -72,7 +72,7 @@ func (m *metrics) countDecision(profile string, subresource validation.Subresour
 			m.ruleDenials.WithLabelValues(profile).Inc()
 		}
 	}
-	for _, reason := range exemptionsUsed(decision) {
+	for _, reason := range decision.Exemptions {
 		m.exemptions.WithLabelValues(reason).Inc()
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.uber.org/zap"
@@ -27,7 +26,7 @@ func auditAnnotations(profile string, decision policy.Decision, effect validatio
 	if !decision.BreaksRule() {
 		annotations["effect"] = effect.String()
 	}
-	if used := exemptionsUsed(decision); len(used) > 0 {
+	if used := decision.Exemptions; len(used) > 0 {
 		annotations["exemptions"] = strings.Join(used, "; ")
 	}
 	return annotations
@@ -63,16 +62,6 @@ func recorded(decision policy.Decision) (shown []policy.Finding, total int) {
 	return shown, total
 }
 
-func exemptionsUsed(decision policy.Decision) []string {
-	var reasons []string
-	for _, finding := range decision.Findings {
-		if finding.Exemption != "" && !slices.Contains(reasons, finding.Exemption) {
-			reasons = append(reasons, finding.Exemption)
-		}
-	}
-	return reasons
-}
-
 func requestFields(request *review.Request, traceparent string) []zap.Field {
 	fields := append(make([]zap.Field, 0, 13),
 		logText("uid", request.UID),
@@ -106,7 +95,7 @@ func decisionFields(profile string, decision policy.Decision, effect validation.
 		findingsField(decision),
 		zap.Int("findingCount", total),
 	}
-	if used := exemptionsUsed(decision); len(used) > 0 {
+	if used := decision.Exemptions; len(used) > 0 {
 		fields = append(fields, zap.Strings("exemptions", used))
 	}
 	if !decision.BreaksRule() {

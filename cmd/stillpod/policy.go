@@ -1,8 +1,12 @@
 package main
 
 import (
+	"fmt"
+	"io"
+
 	"github.com/spf13/cobra"
 
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -17,7 +21,7 @@ func policyCommand() *cobra.Command {
 			if len(args) > 0 {
 				path = args[0]
 			}
-			loaded, err := policy.Load(path)
+			loaded, err := loadPolicy(path, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -31,12 +35,23 @@ func policyCommand() *cobra.Command {
 	}
 }
 
+func loadPolicy(path string, warnTo io.Writer) (*policy.Policy, error) {
+	loaded, err := policy.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range loaded.Warnings() {
+		_, _ = fmt.Fprintln(warnTo, "stillpod: warning:", terminal.Printable(path+": "+warning))
+	}
+	return loaded, nil
+}
+
 // policyFlags are shared by every command that judges updates.
 type policyFlags struct{ file, profile string }
 
 func (f *policyFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.file, "policy", "", "policy `file` to lay over the built-in policy")
-	cmd.Flags().StringVar(&f.profile, "profile", policy.DefaultProfile, "`name` of the profile: advise, protect, strict, upstream or one from the policy")
+	cmd.Flags().StringVar(&f.profile, "profile", "", "`name` of the profile: advise, protect, strict, upstream or one from the policy\n(default: the policy's defaultProfile, or advise)")
 }
 
 func (f *policyFlags) load() (*policy.Policy, *policy.Profile, error) {

@@ -14,6 +14,7 @@ profiles:
       identity-labels: warn
       source-annotations: warn
       node-status: warn
+      frozen: warn
       tolerations: warn
   protect:
     rules: deny
@@ -24,6 +25,7 @@ profiles:
       identity-labels: deny
       source-annotations: deny
       node-status: deny
+      frozen: deny
       tolerations: warn
       labels: warn
       deadline: warn
@@ -37,6 +39,7 @@ profiles:
       identity-labels: deny
       source-annotations: deny
       node-status: deny
+      frozen: deny
       tolerations: deny
       labels: deny
       deadline: deny

@@ -1,74 +1,24 @@
 package policy
 
 import (
-	"iter"
 	"slices"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/internal/caller"
 )
 
 // maxKept bounds a decision's memory. It applies to the rules and to each guard and action
 // separately, so that no flood of findings can hide one of another kind.
 const maxKept = 100
 
-// Finding is a broken rule or a guarded change, with what the profile does about it.
-type Finding struct {
-	// One of Rule and Guard is set.
-	Rule   string `json:"rule,omitempty"`
-	Guard  string `json:"guard,omitempty"`
-	Action Action `json:"action"`
-	Field  string `json:"field"`
-	// Match is what an exemption's match is tested against. Unlike the rest, it is unescaped.
-	Match  string `json:"match,omitempty"`
-	Reason string `json:"reason"`
-	Remedy string `json:"remedy"`
-	// Exemption is the reason of the exemption that lifted the guard.
-	Exemption string `json:"exemption,omitempty"`
-
-	Type field.ErrorType `json:"-"`
-}
-
-// GuardFindings yields every guarded change in an update, where a [Decision] keeps only so many.
-func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.UserInfo) iter.Seq[Finding] {
-	return func(yield func(Finding) bool) {
-		old, new := update.Pods()
-		if !p.judges(old) || update.Subresource() == validation.Status && caller.IsKubelet(user, old) {
-			return
-		}
-		more := true
-		for _, g := range p.guards {
-			if !slices.Contains(g.on, update.Subresource()) {
-				continue
-			}
-			g.find(old, new, func(c change) {
-				finding := Finding{
-					Guard: g.name, Action: p.Action(g.name), Type: field.ErrorTypeForbidden,
-					Field: c.field, Match: c.match, Reason: c.reason, Remedy: c.remedy,
-					Exemption: exemptionFor(p.exemptions, user, old, g.name, c.match),
-				}
-				if finding.Exemption != "" {
-					finding.Action = Exempt
-				}
-				more = more && yield(finding)
-			})
-		}
-	}
-}
-
-func (p *Profile) judges(old *corev1.Pod) bool {
-	return old.Spec.NodeName != "" || p.ChecksUnscheduled()
-}
-
 // Decision is the verdict on one update.
 type Decision struct {
 	// Findings holds the first 100 of each kind, and Counts the number of all of them.
 	Findings []Finding
 	Counts   map[Kind]int
+	// Exemptions holds the reason of every exemption that was used, each once.
+	Exemptions []string
 
 	update validation.Update
 }
@@ -104,8 +54,11 @@ func Explain(update validation.Update) Decision {
 
 func (p *Profile) decide(update validation.Update, user authenticationv1.UserInfo, rules Action) Decision {
 	d := Decision{update: update}
+	used := map[string]bool{}
 	for finding := range p.GuardFindings(update, user) {
-		d.add(finding)
+		if d.add(finding); finding.Exemption != "" && !used[finding.Exemption] {
+			used[finding.Exemption], d.Exemptions = true, append(d.Exemptions, finding.Exemption)
+		}
 	}
 	if rules != Off {
 		for v := range update.Violations() {

@@ -63,6 +63,10 @@ func TestExemptions(t *testing.T) {
 		{"subjects: {users: [ci], groups: [ops]}", user("someone", "ops"), "exempt"},
 		{"subjects: {serviceAccounts: [shop/*]}", stranger, "exempt"},
 		{"subjects: {serviceAccounts: [shop/web]}", user("shop/web"), "deny"},
+		{"subjects: {serviceAccounts: [shop/*]}", user("system:serviceaccount:shop/a:b"), "deny"},
+		{"subjects: {serviceAccounts: ['*/*'], ownNamespace: true}", stranger, "exempt"},
+		{"subjects: {serviceAccounts: ['*/*'], ownNamespace: true}", neighbour, "deny"},
+		{"subjects: {self: true, serviceAccounts: []}", self, "deny"},
 		{"subjects: {self: true}", self, "exempt"},
 		{"subjects: {self: true}", neighbour, "deny"},
 		{"subjects: {ownNode: true}", neighbour, "exempt"},
@@ -105,13 +109,57 @@ func TestAFloodOfExemptFindingsHidesNoDenial(t *testing.T) {
 	}
 }
 
+func TestEveryExemptionUsedIsRecorded(t *testing.T) {
+	strict := profile(t, "strict", "exemptions: [{reason: first, subjects: {users: [ci]}, match: [a*]}, {reason: last, subjects: {users: [ci]}}]")
+	decision := strict.Decide(update(validation.Main, nil, func(p *corev1.Pod) {
+		for i := range 500 {
+			p.Labels[fmt.Sprint("a", i)], p.Labels["z"] = "", ""
+		}
+	}), user("ci"))
+	if !slices.Equal(decision.Exemptions, []string{"first", "last"}) {
+		t.Errorf("got %q", decision.Exemptions)
+	}
+}
+
+func TestNamespaceSettings(t *testing.T) {
+	swap := update(validation.Main, nil, swapImage)
+	for body, want := range map[string]string{
+		"": "warn", "defaultProfile: protect": "deny", "defaultProfile: off": "", "defaultProfile: false": "",
+		"defaultProfile: protect\nexcludedNamespaces: [shop]": "",
+	} {
+		if got := actions(profile(t, "", body).Decide(swap, user("developer"))); got != want {
+			t.Errorf("%q: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestAProgramIsToldOfExemptions(t *testing.T) {
+	for _, test := range []struct {
+		caller authenticationv1.UserInfo
+		change podtest.Change
+		want   string
+	}{
+		{user("developer"), swapImage, "instead: put the new image in"},
+		{user("system:serviceaccount:db:operator"), swapImage, "if this is the job of db/operator, give it an exemption"},
+		{user("system:serviceaccount:tekton-pipelines:tekton-pipelines-controller"), swapImage, "add the preset tekton"},
+		{user("system:serviceaccount:tekton-pipelines:tekton-pipelines-controller"), label("tier", "a"), "give it an exemption"},
+		{boundTo("shop:db", "web-uid", "node-1"), label("role", "primary"), "if this pod runs patroni"},
+		{user("developer"), func(p *corev1.Pod) { swapImage(p); p.Annotations["note"] = "b" }, "a mutating webhook may have changed the image"},
+	} {
+		lines := profile(t, "strict", "").Decide(update(validation.Main, nil, test.change), test.caller).Describe(policy.Deny, validation.Effect{})
+		if !strings.Contains(strings.Join(lines, "\n"), test.want) {
+			t.Errorf("%s is told %q, want %q", test.caller.Username, lines, test.want)
+		}
+	}
+}
+
 func TestADenialCanBeActedOn(t *testing.T) {
 	u := update(validation.Main, nil, func(p *corev1.Pod) { swapImage(p); p.Finalizers = nil })
 	got := profile(t, "protect", "").Decide(u, user("developer")).Describe(policy.Deny, u.Forecast(podtest.Started()))
 	want := []string{
 		`spec.containers[0].image (guard image): container "app" goes from "web:1" to "web:2" outside any rollout`,
 		"effect: the update restarts container app",
-		"instead: put the new image in the workload that owns this pod (its owner is ReplicaSet web-abc)",
+		"instead: put the new image in the pod template of Deployment web",
 		"if you meant only to remove a finalizer, a mutating webhook may have made this change; limit it to CREATE",
 	}
 	if !slices.Equal(got, want) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -24,11 +23,17 @@ const (
 // document is a policy file. The tags are for writing; parseDocument does the reading, so that
 // every error has a line.
 type document struct {
-	APIVersion string                 `yaml:"apiVersion"`
-	Kind       string                 `yaml:"kind"`
-	Profiles   map[string]profileSpec `yaml:"profiles,omitempty"`
-	Presets    []string               `yaml:"presets,omitempty"`
-	Exemptions []Exemption            `yaml:"exemptions,omitempty"`
+	APIVersion         string                 `yaml:"apiVersion"`
+	Kind               string                 `yaml:"kind"`
+	DefaultProfile     string                 `yaml:"defaultProfile,omitempty"`
+	ExcludedNamespaces []string               `yaml:"excludedNamespaces,omitempty,flow"`
+	LockLabel          bool                   `yaml:"lockLabel,omitempty"`
+	Profiles           map[string]profileSpec `yaml:"profiles,omitempty"`
+	Presets            []presetUse            `yaml:"presets,omitempty"`
+	Exemptions         []Exemption            `yaml:"exemptions,omitempty"`
+
+	defaultProfileLine int
+	warnings           []string
 }
 
 type profileSpec struct {
@@ -36,8 +41,15 @@ type profileSpec struct {
 	Rules       Action            `yaml:"rules,omitempty"`
 	Unscheduled string            `yaml:"unscheduled,omitempty"`
 	Guards      map[string]Action `yaml:"guards,omitempty"`
+	Frozen      frozenSpec        `yaml:"frozen,omitempty,flow"`
 
-	line int // of extends
+	line, frozenLine int // of extends, and of frozen
+}
+
+// frozenSpec inherits a list that is left out. An empty one freezes nothing.
+type frozenSpec struct {
+	Labels      *[]string `yaml:"labels,omitempty"`
+	Annotations *[]string `yaml:"annotations,omitempty"`
 }
 
 func (d document) marshal() ([]byte, error) {
@@ -59,21 +71,23 @@ func parseDocument(data []byte) (document, error) {
 	}
 
 	var d document
-	top := node{Node: root, reading: &reading{}}
+	top := node{Node: root, reading: &reading{guards: allGuards()}}
 	top.fields(map[string]func(node){
-		"apiVersion": func(n node) { d.APIVersion = n.oneOf("apiVersion", apiVersion) },
-		"kind":       func(n node) { d.Kind = n.oneOf("kind", kind) },
-		"profiles":   func(n node) { d.Profiles = readProfiles(n) },
+		"apiVersion":         func(n node) { d.APIVersion = n.oneOf("apiVersion", apiVersion) },
+		"kind":               func(n node) { d.Kind = n.oneOf("kind", kind) },
+		"profiles":           func(n node) { d.Profiles = readProfiles(n) },
+		"defaultProfile":     func(n node) { d.DefaultProfile, d.defaultProfileLine = n.textOrOff(), n.Line },
+		"excludedNamespaces": func(n node) { d.ExcludedNamespaces = n.list(readNamespace) },
+		"lockLabel":          func(n node) { d.LockLabel = n.boolean() },
 		"presets": func(n node) {
-			n.items(func(n node) { d.Presets = append(d.Presets, n.oneOf("preset", presetNames()...)) })
+			n.items(func(n node) { d.Presets = append(d.Presets, readPresetUse(n)) })
 		},
-		"exemptions": func(n node) {
-			n.items(func(n node) { d.Exemptions = append(d.Exemptions, readExemption(n)) })
-		},
+		"exemptions": func(n node) { d.Exemptions = readExemptions(n) },
 	})
 	if d.APIVersion == "" || d.Kind == "" {
 		top.fail("needs apiVersion: " + apiVersion + " and kind: " + kind)
 	}
+	d.warnings = top.reading.warnings
 	return d, top.reading.err
 }
 
@@ -106,6 +120,9 @@ func readProfiles(n node) map[string]profileSpec {
 		if len(content.IsDNS1123Label(name)) > 0 {
 			key.fail("profile name " + text.Quote(name) + " must be at most 63 lower-case letters, digits and inner dashes")
 		}
+		if name == string(Off) {
+			key.warn("no namespace can have a profile named off, since that label value switches stillpod off; rename it")
+		}
 		var spec profileSpec
 		value.fields(map[string]func(node){
 			"extends":     func(n node) { spec.Extends, spec.line = n.text(), n.Line },
@@ -113,63 +130,27 @@ func readProfiles(n node) map[string]profileSpec {
 			"unscheduled": func(n node) { spec.Unscheduled = n.oneOf("value", unscheduledAllow, unscheduledCheck) },
 			"guards": func(n node) {
 				spec.Guards = map[string]Action{}
-				n.entries(func(key, value node) { spec.Guards[key.oneOf("guard", Guards()...)] = readAction(value) })
+				n.entries(func(key, value node) { spec.Guards[key.guardName()] = readAction(value) })
+			},
+			"frozen": func(n node) {
+				spec.frozenLine = n.Line
+				n.fields(map[string]func(node){
+					"labels":      func(n node) { spec.Frozen.Labels = new(n.list(node.name)) },
+					"annotations": func(n node) { spec.Frozen.Annotations = new(n.list(node.name)) },
+				})
 			},
 		})
+		if name == profileUpstream && (len(spec.Guards) > 0 || spec.Extends != "") {
+			key.warn("upstream is meant to be Kubernetes' rules alone, and no other profile gets these guards; put them in advise, protect, strict or a profile of your own")
+		}
 		profiles[name] = spec
 	})
 	return profiles
 }
 
 func readAction(n node) Action {
-	// Tools that speak YAML 1.1 read a bare off as a boolean, and write it back as false.
-	if n.ShortTag() == "!!bool" && strings.EqualFold(n.Value, "false") {
+	if n.textOrOff() == string(Off) {
 		return Off
 	}
 	return Action(n.oneOf("action", string(Deny), string(Warn), string(Audit), string(Off)))
-}
-
-func readExemption(n node) Exemption {
-	var e Exemption
-	// An empty list would read as "none" but act as "all".
-	narrowing := func(n node, read func(node) string) []string {
-		values := n.list(read)
-		if len(values) == 0 {
-			n.fail("is empty; list at least one, or leave the key out to mean all")
-		}
-		return values
-	}
-	n.fields(map[string]func(node){
-		"reason":     func(n node) { e.Reason = strings.TrimSpace(n.text()) },
-		"subjects":   func(n node) { e.Subjects = readSubjects(n) },
-		"namespaces": func(n node) { e.Namespaces = narrowing(n, node.name) },
-		"guards":     func(n node) { e.Guards = narrowing(n, func(n node) string { return n.oneOf("guard", Guards()...) }) },
-		"match":      func(n node) { e.Match = narrowing(n, node.text) },
-	})
-	if e.Reason == "" {
-		n.fail("needs a reason, which is recorded with each use")
-	}
-	if !e.Subjects.named() && !e.Subjects.Self && !e.Subjects.OwnNode {
-		n.fail("needs subjects; choose from users, groups, serviceAccounts, self, ownNode")
-	}
-	return e
-}
-
-func readSubjects(n node) Subjects {
-	var s Subjects
-	serviceAccount := func(n node) string {
-		account := n.text()
-		if namespace, name, _ := strings.Cut(account, "/"); namespace == "" || name == "" || strings.ContainsAny(name, "/:") {
-			n.fail("service account " + text.Quote(account) + " must be written namespace/name")
-		}
-		return account
-	}
-	n.fields(map[string]func(node){
-		"users":           func(n node) { s.Users = n.list(node.name) },
-		"groups":          func(n node) { s.Groups = n.list(node.name) },
-		"serviceAccounts": func(n node) { s.ServiceAccounts = n.list(serviceAccount) },
-		"self":            func(n node) { s.Self = n.boolean() },
-		"ownNode":         func(n node) { s.OwnNode = n.boolean() },
-	})
-	return s
 }

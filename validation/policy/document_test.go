@@ -75,24 +75,32 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestABadPolicyNamesThePlaceAndTheChoices(t *testing.T) {
 	const exemption = "exemptions:\n- reason: test\n  subjects: {self: true}\n  "
 	for body, want := range map[string]string{
-		"profile: {}": `line 3: policy: unknown key "profile"; choose from apiVersion, exemptions, kind, presets, profiles`,
-		"profiles: {a: {guards: {images: deny}}}":          `line 3: profiles.a.guards: unknown guard "images"; choose from image, owners,`,
-		"profiles: {a: {guards: {image: block}}}":          `profiles.a.guards.image: unknown action "block"; choose from deny, warn, audit, off`,
-		"profiles: {a: {guards: {image: }}}":               `profiles.a.guards.image: unknown action ""`,
-		"profiles: {a: {extends: b}}":                      `profiles.a.extends: unknown profile "b"; choose from a, advise, protect, strict, upstream`,
-		"profiles: {a: {extends: b}, b: {extends: a}}":     "cycle a -> b -> a",
-		"profiles: {A/b: {}}":                              `profile name "A/b" must be`,
-		"presets: [teckton]":                               `presets[0]: unknown preset "teckton"; choose from argo-rollouts,`,
-		"presets: tekton":                                  "presets: must be a list",
-		"presets: []\npresets: []":                         `line 4: policy: key "presets" appears twice`,
-		"exemptions: [{reason: test}]":                     "exemptions[0]: needs subjects",
-		"exemptions: [{subjects: {self: true}}]":           "exemptions[0]: needs a reason",
-		"exemptions: [{subjects: {serviceAccounts: [a]}}]": "must be written namespace/name",
-		exemption + "guards: []":                           "line 6: exemptions[0].guards: is empty",
-		exemption + "namespaces:":                          "exemptions[0].namespaces: is empty",
-		"---\n" + header:                                   "line 4: a second document",
-		"\tpresets: []":                                    "found a tab character",
-		"#" + strings.Repeat("x", 1<<20):                   "at most 1 MiB",
+		"profile: {}": `line 3: policy: unknown key "profile"; choose from apiVersion, defaultProfile, excludedNamespaces, exemptions, kind, lockLabel, presets, profiles`,
+		"profiles: {a: {guards: {images: deny}}}":                          `line 3: profiles.a.guards: unknown guard "images"; choose from image, owners,`,
+		"profiles: {a: {guards: {image: block}}}":                          `profiles.a.guards.image: unknown action "block"; choose from deny, warn, audit, off`,
+		"profiles: {a: {guards: {image: }}}":                               `profiles.a.guards.image: unknown action ""`,
+		"profiles: {a: {extends: b}}":                                      `profiles.a.extends: unknown profile "b"; choose from a, advise, protect, strict, upstream`,
+		"profiles: {a: {extends: b}, b: {extends: a}}":                     "cycle a -> b -> a",
+		"profiles: {A/b: {}}":                                              `profile name "A/b" must be`,
+		"presets: [teckton]":                                               `presets[0]: unknown preset "teckton"; choose from agent-sandbox, argo-rollouts,`,
+		"defaultProfile: protec":                                           `line 3: defaultProfile: unknown profile "protec"; choose from advise, protect, strict, upstream, or off`,
+		"excludedNamespaces: [infra-*]":                                    `excludedNamespaces[0]: "infra-*" is not a namespace's name`,
+		"lockLabel: maybe":                                                 "lockLabel: must be true or false",
+		"profiles: {a: {frozen: {label: [app]}}}":                          `unknown key "label"; choose from annotations, labels`,
+		"presets: [{namespace: ci}]":                                       "presets[0]: needs a name",
+		"presets: [{name: vault, namespace: ci}]":                          "names no service account to move",
+		"presets: [{name: tekton, serviceAccounts: []}]":                   "presets[0].serviceAccounts: is empty",
+		"presets: [{name: tekton, namespace: ci, serviceAccounts: [a/b]}]": "has both",
+		"presets: tekton":                                                  "presets: must be a list",
+		"presets: []\npresets: []":                                         `line 4: policy: key "presets" appears twice`,
+		"exemptions: [{reason: test}]":                                     "exemptions[0]: needs subjects",
+		"exemptions: [{subjects: {self: true}}]":                           "exemptions[0]: needs a reason",
+		"exemptions: [{subjects: {serviceAccounts: [a]}}]":                 "must be written namespace/name",
+		exemption + "guards: []":                                           "line 6: exemptions[0].guards: is empty",
+		exemption + "namespaces:":                                          "exemptions[0].namespaces: is empty",
+		"---\n" + header:                                                   "line 4: a second document",
+		"\tpresets: []":                                                    "found a tab character",
+		"#" + strings.Repeat("x", 1<<20):                                   "at most 1 MiB",
 	} {
 		if _, err := policy.Parse([]byte(header + body)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", body, err, want)
@@ -105,14 +113,97 @@ func TestABadPolicyNamesThePlaceAndTheChoices(t *testing.T) {
 	}
 }
 
+func TestWhatCannotMeanWhatItSaysLoadsWithAWarning(t *testing.T) {
+	const exemption = "exemptions:\n- reason: test\n  "
+	for body, want := range map[string]string{
+		exemption + "subjects: {users: [ci/release]}":                                 `line 5: exemptions[0].subjects.users[0]: "ci/release" looks like a service account`,
+		exemption + "subjects: {users: ['system:serviceaccount:ci/release']}":         `list "ci/release" under serviceAccounts`,
+		exemption + "subjects: {serviceAccounts: ['system:serviceaccount:ci/a']}":     "write only namespace/name",
+		exemption + "subjects: {self: true, serviceAccounts: []}":                     "line 5: exemptions[0].subjects.serviceAccounts: is empty, so this exemption matches nobody",
+		exemption + "subjects: {users: [ci], groups: []}":                             "is empty, so it adds nobody",
+		exemption + "subjects: {users: ['*']}":                                        "line 4: exemptions[0]: switches guards off for everyone",
+		exemption + "subjects: {groups: ['system:authenticated']}":                    "for everyone",
+		exemption + "subjects: {self: true}\n  guards: [deadline]\n  match: ['600']":  "line 7: exemptions[0].match[0]: never applies to guard deadline",
+		exemption + "subjects: {self: true}\n  guards: [labels]\n  match: [job-name]": "never applies to guard labels",
+		exemption + "subjects: {self: true}\n  guards: [resize]\n  match: [cpu, mem]": `match[1]: "mem" is no key of resize`,
+		"profiles:\n  upstream: {guards: {image: deny}}":                              "line 4: profiles: upstream is meant to be",
+		"profiles:\n  'off': {extends: strict}":                                       "line 4: profiles: no namespace can have a profile named off",
+		"profiles:\n  strict: {guards: {frozen: off}, frozen: {labels: [app]}}":       "line 4: profiles.strict.frozen: the guard frozen is off",
+		"profiles:\n  strict: {guards: {frozen: warn}, frozen: {labels: [app]}}":      "gets only warn, where any other gets deny",
+
+		exemption + "subjects: {users: ['https://id.example.com/a#b', 'arn:aws:iam::1:role/ci']}": "",
+		exemption + "subjects: {users: ['*']}\n  guards: [debug]\n  match: [tools/*]":             "",
+		strings.SplitN(read(t, "testdata/v1.yaml"), header, 2)[1]:                                 "",
+	} {
+		loaded, err := policy.Parse([]byte(header + body))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := loaded.Warnings(); len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
+			t.Errorf("%q: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestTheHashIsOfWhatIsInForce(t *testing.T) {
+	hash := func(body string) string {
+		loaded, err := policy.Parse([]byte(header + body))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sum, err := loaded.Hash()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return sum
+	}
+	if hash("") != hash("# nothing new\ndefaultProfile: advise\nprofiles: {protect: {guards: {image: deny}}}") {
+		t.Error("spelling out the defaults changes the hash")
+	}
+	seen := map[string]string{}
+	for _, body := range []string{
+		"", "defaultProfile: off", "lockLabel: true", "excludedNamespaces: [infra]", "presets: [tekton]", "presets: [{name: tekton, namespace: ci}]",
+		"profiles: {a: {}}", "profiles: {advise: {frozen: {labels: [app]}}}", "profiles: {advise: {frozen: {labels: [app]}}, a: {frozen: {labels: []}}}",
+	} {
+		if other, taken := seen[hash(body)]; taken {
+			t.Errorf("%q and %q have one hash", body, other)
+		}
+		seen[hash(body)] = body
+		if again := strings.TrimPrefix(string(effective(t, header+body)), header); hash(again) != hash(body) {
+			t.Errorf("the effective form of %q does not load as itself", body)
+		}
+	}
+}
+
+func TestExemptionsAreCopies(t *testing.T) {
+	loaded, err := policy.Load("testdata/v1.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, _ := loaded.Effective()
+	for _, e := range loaded.Exemptions() {
+		for _, list := range [][]string{e.Subjects.Users, e.Subjects.Groups, e.Subjects.ServiceAccounts, e.Namespaces, e.Guards, e.Match} {
+			clear(list)
+		}
+	}
+	if after, _ := loaded.Effective(); !bytes.Equal(before, after) {
+		t.Error("a caller changed the policy")
+	}
+}
+
 func TestTheManualsExamplesLoad(t *testing.T) {
 	pages, _ := filepath.Glob("../../docs/*.md")
 	examples := 0
 	for _, page := range pages {
 		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(read(t, page), -1) {
+			if !strings.HasPrefix(block[1], header) {
+				continue // chart values, which the chart's tests render
+			}
 			examples++
-			if _, err := policy.Parse([]byte(block[1])); err != nil {
+			if loaded, err := policy.Parse([]byte(block[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if warnings := loaded.Warnings(); warnings != nil {
+				t.Errorf("%s: %q", page, warnings)
 			}
 		}
 	}

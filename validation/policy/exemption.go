@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -30,32 +31,61 @@ type Subjects struct {
 	Self bool `yaml:"self,omitempty"`
 	// OwnNode is a token bound to a pod on the same node.
 	OwnNode bool `yaml:"ownNode,omitempty"`
+	// OwnNamespace narrows the rest to service accounts of the pod's own namespace.
+	OwnNamespace bool `yaml:"ownNamespace,omitempty"`
+}
+
+func (e Exemption) clone() Exemption {
+	for _, list := range []*[]string{&e.Subjects.Users, &e.Subjects.Groups, &e.Subjects.ServiceAccounts, &e.Namespaces, &e.Guards, &e.Match} {
+		*list = slices.Clone(*list)
+	}
+	return e
 }
 
 func (s Subjects) named() bool { return len(s.Users)+len(s.Groups)+len(s.ServiceAccounts) > 0 }
 
-func (s Subjects) include(user authenticationv1.UserInfo, pod *corev1.Pod) bool {
-	bound := s.Self && caller.IsSelf(user, pod) || s.OwnNode && caller.SharesNode(user, pod)
-	if (s.Self || s.OwnNode) && !bound {
-		return false
-	}
-	account, isAccount := caller.ServiceAccount(user)
-	return bound && !s.named() ||
-		glob.MatchAny(s.Users, user.Username) ||
-		isAccount && glob.MatchAny(s.ServiceAccounts, account) ||
-		slices.ContainsFunc(user.Groups, func(group string) bool { return glob.MatchAny(s.Groups, group) })
+// A writer is who makes an update, and to which stored pod. Exemptions read nothing else, so
+// nothing in the update can exempt it.
+type writer struct {
+	user    authenticationv1.UserInfo
+	account string // namespace/name, or empty for anyone else
+	pod     *corev1.Pod
 }
 
-// exemptionFor returns the reason of the first exemption that lifts a guarded change.
-// It reads the stored pod only, so nothing in the update can exempt it.
-func exemptionFor(exemptions []Exemption, user authenticationv1.UserInfo, old *corev1.Pod, guard, match string) string {
-	allOr := func(patterns []string, value string) bool {
-		return len(patterns) == 0 || glob.MatchAny(patterns, value)
+func newWriter(user authenticationv1.UserInfo, old *corev1.Pod) writer {
+	account, _ := caller.ServiceAccount(user)
+	return writer{user, account, old}
+}
+
+func (s Subjects) include(w writer) bool {
+	bound := s.Self && caller.IsSelf(w.user, w.pod) || s.OwnNode && caller.SharesNode(w.user, w.pod)
+	if (s.Self || s.OwnNode) && !bound || s.OwnNamespace && !strings.HasPrefix(w.account, w.pod.Namespace+"/") {
+		return false
 	}
-	for _, e := range exemptions {
-		if allOr(e.Guards, guard) && allOr(e.Namespaces, old.Namespace) && e.Subjects.include(user, old) && allOr(e.Match, match) {
-			return e.Reason
+	return bound && !s.named() ||
+		glob.MatchAny(s.Users, w.user.Username) ||
+		w.account != "" && glob.MatchAny(s.ServiceAccounts, w.account) ||
+		slices.ContainsFunc(w.user.Groups, func(group string) bool { return glob.MatchAny(s.Groups, group) })
+}
+
+// lifting returns a function that finds the first exemption to lift a guard for a key, or -1. Who
+// the writer is gets settled once, so that many keys and many exemptions do not multiply.
+func (w writer) lifting(exemptions []Exemption, guard string) func(key string) int {
+	var keys glob.Set
+	for i, e := range exemptions {
+		if len(e.Guards) > 0 && !slices.Contains(e.Guards, guard) || len(e.Namespaces) > 0 && !glob.MatchAny(e.Namespaces, w.pod.Namespace) || !e.Subjects.include(w) {
+			continue
 		}
+		if len(e.Match) == 0 {
+			keys.Add(i, "*")
+			break
+		}
+		keys.Add(i, e.Match...)
 	}
-	return ""
+	return func(key string) int {
+		if first, found := keys.Lowest(key); found {
+			return first
+		}
+		return -1
+	}
 }

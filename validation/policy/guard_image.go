@@ -9,33 +9,52 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
-// imageGuard reads spec.containers[*].image and spec.initContainers[*].image.
-//
-// A swapped image runs other code with the pod's identity, while its workload still reports
-// the old one.
+const guardImage = "image"
+
+// imageGuard: a swapped image runs other code with the pod's identity, while its workload still
+// reports the old one.
 func imageGuard() guard {
+	swapped := func(test, value string) string {
+		return letBoth(allContainers, "new.transformList(i, c, c.image != old[i].image && "+test+", "+value+")")
+	}
 	return guard{
-		name:      "image",
-		on:        []validation.Subresource{validation.Main},
-		condition: "['containers', 'initContainers'].exists(list,\n  " + differs("POD.spec[?list].orValue([]).map(c, c.image)") + ")",
-		find: func(old, new *corev1.Pod, report func(change)) {
-			eachContainer(old, new, func(path string, before, after *corev1.Container) {
+		name:  guardImage,
+		on:    []validation.Subresource{validation.Main},
+		reads: []string{"spec.containers.name", "spec.containers.image", "spec.initContainers.name", "spec.initContainers.image"},
+		find: func(e edit, report func(change)) {
+			remedy := e.throughOwner("the new image")
+			eachContainer(e, func(path string, before, after *corev1.Container) {
 				if before.Image != after.Image {
 					report(change{
 						field: path + ".image",
-						match: after.Image,
+						key:   after.Image,
 						reason: "container " + text.Quote(after.Name) + " goes from " + text.Quote(before.Image) +
 							" to " + text.Quote(after.Image) + " outside any rollout",
-						remedy: throughOwner(old, "the new image"),
+						remedy: remedy(),
 					})
 				}
 			})
 		},
+		cel: guardCEL{
+			changed: differs("POD.spec.containers", "POD.spec.?initContainers"),
+			keys:    swapped("true", "c.image"),
+			subject: "'container ' + " + swapped("c.image == key", "c.name") + "[0] + ' goes to ' + key",
+			remedy:  "put the new image in the pod's workload, or recreate the pod",
+		},
+		examples: []example{
+			{name: "a container's", change: func(pod *corev1.Pod) { pod.Spec.Containers[1].Image = "proxy:2" }, fires: []string{"proxy:2"}},
+			{name: "an init container's", change: func(pod *corev1.Pod) { pod.Spec.InitContainers[0].Image = "logs:2" }, fires: []string{"logs:2"}},
+			{name: "to its neighbour's", change: func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = "proxy:1" }, fires: []string{"proxy:1"}},
+			{name: "a quantity respelt", change: func(pod *corev1.Pod) { pod.Spec.Containers[0].Resources.Limits = cpuAndMemory("1", "2147483648") }},
+		},
 	}
 }
 
+// allContainers lines up by position between the pods of an accepted update.
+const allContainers = "POD.spec.?initContainers.orValue([]) + POD.spec.containers"
+
 // eachContainer pairs containers by name, so that reordering them is left to the rules.
-func eachContainer(old, new *corev1.Pod, visit func(path string, before, after *corev1.Container)) {
+func eachContainer(e edit, visit func(path string, before, after *corev1.Container)) {
 	pair := func(list string, old, new []corev1.Container) {
 		stored := map[string]*corev1.Container{}
 		for i := range old {
@@ -51,6 +70,6 @@ func eachContainer(old, new *corev1.Pod, visit func(path string, before, after *
 			}
 		}
 	}
-	pair("spec.initContainers", old.Spec.InitContainers, new.Spec.InitContainers)
-	pair("spec.containers", old.Spec.Containers, new.Spec.Containers)
+	pair("spec.initContainers", e.old.Spec.InitContainers, e.new.Spec.InitContainers)
+	pair("spec.containers", e.old.Spec.Containers, e.new.Spec.Containers)
 }

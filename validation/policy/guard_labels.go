@@ -2,70 +2,61 @@ package policy
 
 import (
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
-// identityLabelsGuard reads the labels by which workload controllers know their pods.
-//
-// Without them a pod leaves its workload and keeps running, or passes for another revision.
-func identityLabelsGuard() guard {
-	keys := identityLabels()
-	return guard{
-		name:      "identity-labels",
-		on:        []validation.Subresource{validation.Main, validation.Status},
-		condition: celList(keys) + ".exists(key,\n  " + differs("POD.metadata.?labels[?key]") + ")",
-		find: func(old, new *corev1.Pod, report func(change)) {
-			for _, key := range diff.Keys(old.Labels, new.Labels) {
-				if slices.Contains(keys, key) {
-					report(labelChange(old, new, key, ", and the pod's controller knows it by this label",
-						"leave this label to the controller; to replace the pod, delete it or run kubectl rollout restart"))
-				}
-			}
-		},
-	}
-}
+const guardLabels = "labels"
 
-// labelsGuard reads every other label.
-//
-// Labels put a pod behind a Service and inside or outside a NetworkPolicy.
+// labelsGuard: labels put a pod behind a Service, inside or outside a NetworkPolicy, and in its
+// workload. It has those that are neither identity labels nor frozen.
 func labelsGuard() guard {
+	const freeze = "; to refuse this for a selector label, list it under frozen in the policy"
 	identity := identityLabels()
 	return guard{
-		name: "labels",
-		on:   []validation.Subresource{validation.Main, validation.Status},
-		// The size test keeps the expression within the API server's cost limit.
-		condition: differs("POD.metadata.?labels") + " && [object, oldObject].exists(pod,\n" +
-			"  size(pod.metadata.?labels.orValue({})) > 1000 ||\n" +
-			"  pod.metadata.?labels.orValue({}).exists(key, " + differs("POD.metadata.?labels[?key]") + " &&\n" +
-			"    !(key in " + celList(identity) + ")))",
-		find: func(old, new *corev1.Pod, report func(change)) {
-			for _, key := range diff.Keys(old.Labels, new.Labels) {
-				if !slices.Contains(identity, key) {
-					report(labelChange(old, new, key, ", which can change the Services and network policies that select the pod",
-						throughOwner(old, "the new labels")))
+		name:    guardLabels,
+		on:      []validation.Subresource{validation.Main, validation.Status},
+		reads:   []string{"metadata.labels"},
+		notKeys: identity,
+		find: func(e edit, report func(change)) {
+			remedy := e.throughOwner("the new labels")
+			controller := sync.OnceValue(func() *metav1.OwnerReference { return metav1.GetControllerOfNoCopy(e.old) })
+			for _, key := range diff.Keys(e.old.Labels, e.new.Labels) {
+				switch _, stored := e.old.Labels[key]; {
+				case slices.Contains(identity, key), e.frozen.labels.Has(key):
+				case stored && controller() != nil:
+					report(e.labelChange(key, ", which takes the pod out of its "+text.Plain(controller().Kind)+
+						", a Service or a network policy that selects on it", remedy()+freeze))
+				default:
+					report(e.labelChange(key, ", which can change the Services and network policies that select the pod", remedy()))
 				}
 			}
+		},
+		cel: guardCEL{
+			changed: differs("POD.metadata.?labels"),
+			keys:    changedKeys("labels", "!key.matches(FROZEN_LABELS) && !(key in "+celList(identity)+")"),
+			subject: "'label ' + key",
+			remedy:  "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service" + freeze,
+		},
+		examples: []example{
+			{name: "added, empty", change: setLabel("tier", ""), fires: []string{"tier"}},
+			{name: "changed through status", on: validation.Status, change: setLabel("app", "db"), fires: []string{"app"}},
+			{name: "all removed", change: func(pod *corev1.Pod) { pod.Labels = nil }, fires: []string{"app"}},
+			{name: "an identity label", change: setLabel("pod-template-hash", "def")},
+			{name: "a frozen label", change: setLabel("pinned", "no")},
 		},
 	}
 }
 
-func identityLabels() []string {
-	return []string{
-		"pod-template-hash", "controller-revision-hash", "pod-template-generation",
-		"statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index",
-		"batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-name", "batch.kubernetes.io/job-completion-index",
-		"controller-uid", "job-name",
-	}
-}
-
-func labelChange(old, new *corev1.Pod, key, consequence, remedy string) change {
-	before, stored := old.Labels[key]
-	after, kept := new.Labels[key]
+func (e edit) labelChange(key, consequence, remedy string) change {
+	before, stored := e.old.Labels[key]
+	after, kept := e.new.Labels[key]
 	var how string
 	switch {
 	case !stored:
@@ -75,5 +66,5 @@ func labelChange(old, new *corev1.Pod, key, consequence, remedy string) change {
 	default:
 		how = "changed from " + text.Quote(before) + " to " + text.Quote(after)
 	}
-	return change{field: "metadata.labels[" + text.Plain(key) + "]", match: key, reason: how + consequence, remedy: remedy}
+	return change{field: "metadata.labels[" + text.Plain(key) + "]", key: key, reason: how + consequence, remedy: remedy}
 }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -10,32 +11,29 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
-// nodeStatusGuard reads the IPs in status, and allocatedResources and resources for the pod
-// and each container. The pod's own node never gets here.
-//
-// A forged pod IP sends a Service's traffic elsewhere, and forged resources mislead the scheduler.
+// nodeStatusGuard: a forged pod IP sends a Service's traffic elsewhere, and forged resources
+// mislead the scheduler. The pod's own node never gets here.
 func nodeStatusGuard() guard {
+	const remedy = "leave this field to the kubelet, and patch only the part of the status that is yours"
+	addresses, amounts := []string{"podIP", "podIPs", "hostIP", "hostIPs"}, []string{"allocatedResources", "resources"}
+	var reads, fields []string
+	for _, field := range slices.Concat(addresses, amounts, []string{"initContainerStatuses", "containerStatuses"}) {
+		reads, fields = append(reads, "status."+field), append(fields, "dyn(POD.status).?"+field)
+	}
 	return guard{
-		name: "node-status",
-		on:   []validation.Subresource{validation.Status},
-		condition: "request.?subResource.orValue('') == 'status' && (\n" +
-			"  ['podIP', 'podIPs', 'hostIP', 'hostIPs', 'allocatedResources', 'resources'].exists(name, " + differs("POD.status[?name]") + ") ||\n" +
-			"  ['containerStatuses', 'initContainerStatuses'].exists(list, ['name', 'allocatedResources', 'resources'].exists(name,\n" +
-			"    " + differs("POD.status[?list].orValue([]).map(s, s[?name])") + ")))",
-		find: func(oldPod, newPod *corev1.Pod, report func(change)) {
+		name:  "node-status",
+		on:    []validation.Subresource{validation.Status},
+		reads: reads,
+		keys:  slices.Concat(addresses, amounts),
+		find: func(e edit, report func(change)) {
 			fireUnless := func(same bool, parent, name, detail string) {
 				if !same {
-					report(change{
-						field:  parent + "." + name,
-						match:  name,
-						reason: "changed" + detail + " by someone other than the pod's node",
-						remedy: "leave this field to the kubelet, and patch only the part of the status that is yours",
-					})
+					report(change{field: parent + "." + name, key: name, reason: "changed" + detail + " by someone other than the pod's node", remedy: remedy})
 				}
 			}
 			fromTo := func(old, new string) string { return " from " + text.Quote(old) + " to " + text.Quote(new) }
 
-			old, new := &oldPod.Status, &newPod.Status
+			old, new := &e.old.Status, &e.new.Status
 			fireUnless(old.PodIP == new.PodIP, "status", "podIP", fromTo(old.PodIP, new.PodIP))
 			fireUnless(diff.Equal(&old.PodIPs, &new.PodIPs), "status", "podIPs", "")
 			fireUnless(old.HostIP == new.HostIP, "status", "hostIP", fromTo(old.HostIP, new.HostIP))
@@ -43,42 +41,119 @@ func nodeStatusGuard() guard {
 			fireUnless(diff.Equal(&old.AllocatedResources, &new.AllocatedResources), "status", "allocatedResources", "")
 			fireUnless(diff.Equal(old.Resources, new.Resources), "status", "resources", "")
 
-			compare := func(path, name string, before, after *corev1.ContainerStatus) {
-				detail := " for container " + text.Quote(name)
-				fireUnless(diff.Equal(&before.AllocatedResources, &after.AllocatedResources), path, "allocatedResources", detail)
-				fireUnless(diff.Equal(before.Resources, after.Resources), path, "resources", detail)
+			eachList := func(list string, old, new []corev1.ContainerStatus) {
+				if diff.Equal(&old, &new) {
+					return
+				}
+				for _, key := range amounts {
+					eachChangedAmount(key, old, new, func(at int, name string) {
+						fireUnless(false, list+"["+strconv.Itoa(at)+"]", key, " for container "+text.Quote(name))
+					})
+				}
 			}
-			eachStatus("status.initContainerStatuses", old.InitContainerStatuses, new.InitContainerStatuses, compare)
-			eachStatus("status.containerStatuses", old.ContainerStatuses, new.ContainerStatuses, compare)
+			eachList("status.initContainerStatuses", old.InitContainerStatuses, new.InitContainerStatuses)
+			eachList("status.containerStatuses", old.ContainerStatuses, new.ContainerStatuses)
 		},
+		cel: guardCEL{
+			changed: differs(fields...),
+			keys:    celList(addresses) + ".filter(key, " + differs("dyn(POD.status)[?key]") + ") +\n" + changedAmounts(amounts),
+			subject: "key + ' in the status'",
+			remedy:  remedy,
+		},
+		examples: nodeStatusExamples(),
 	}
 }
 
-// eachStatus pairs the statuses of two differing lists by name. An empty one stands in for one
-// that is missing.
-func eachStatus(list string, old, new []corev1.ContainerStatus, visit func(path, name string, before, after *corev1.ContainerStatus)) {
-	if diff.Equal(&old, &new) {
-		return
+// amountOf gives allocatedResources the form of resources. It is nil if the status lacks the field.
+func amountOf(key string, status *corev1.ContainerStatus) *corev1.ResourceRequirements {
+	switch {
+	case key == "resources":
+		return status.Resources
+	case len(status.AllocatedResources) > 0:
+		return &corev1.ResourceRequirements{Requests: status.AllocatedResources}
+	default:
+		return nil
 	}
-	at := func(i int) string { return list + "[" + strconv.Itoa(i) + "]" }
-	missing := &corev1.ContainerStatus{}
-	stored, kept := map[string]*corev1.ContainerStatus{}, map[string]bool{}
-	for i := range old {
-		stored[old[i].Name] = &old[i]
-	}
-	for i := range new {
-		kept[new[i].Name] = true
-		before := stored[new[i].Name]
-		if i < len(old) && old[i].Name == new[i].Name {
-			before = &old[i] // Kubernetes lets a name repeat here.
-		} else if before == nil {
-			before = missing
+}
+
+// eachChangedAmount visits each container name that has the field in either list, and not the same
+// in both. Kubernetes lets a name repeat here, and readers differ on which entry counts, so all the
+// entries of a name are compared, in order.
+func eachChangedAmount(key string, old, new []corev1.ContainerStatus, visit func(at int, name string)) {
+	byName := func(list []corev1.ContainerStatus) map[string][]*corev1.ResourceRequirements {
+		values := map[string][]*corev1.ResourceRequirements{}
+		for i := range list {
+			values[list[i].Name] = append(values[list[i].Name], amountOf(key, &list[i]))
 		}
-		visit(at(i), new[i].Name, before, &new[i])
+		return values
 	}
-	for i := range old {
-		if !kept[old[i].Name] {
-			visit(at(i), old[i].Name, &old[i], missing)
+	before, after, seen := byName(old), byName(new), map[string]bool{}
+	for _, list := range [][]corev1.ContainerStatus{new, old} {
+		for i := range list {
+			if name := list[i].Name; amountOf(key, &list[i]) != nil && !seen[name] {
+				if seen[name] = true; !slices.EqualFunc(before[name], after[name], diff.Equal) {
+					visit(i, name)
+				}
+			}
 		}
+	}
+}
+
+// changedAmounts is eachChangedAmount in CEL. A pair is a list of statuses before and after, and the
+// pod's own status passes for a list of one.
+func changedAmounts(keys []string) string {
+	const (
+		pairs = "[[[dyn(oldObject.status)], [dyn(object.status)]],\n" +
+			" [oldObject, object].map(pod, dyn(pod.status).?initContainerStatuses.orValue([])),\n" +
+			" [oldObject, object].map(pod, dyn(pod.status).?containerStatuses.orValue([]))]"
+		hasAmounts = "has(s.resources) || has(s.allocatedResources)"
+		// Quantities compare by value, not as they are spelt.
+		byValue = "s[?key].optMap(v, (key == 'resources' ? [v.?requests, v.?limits] : [optional.of(v)]).map(list,\n" +
+			"  dyn(list.orValue({}).transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])"
+	)
+	// Padding is dropped in one cheap pass, and entries are matched by name only if their order does not settle it.
+	withoutPadding := let("names", "pair[0].map(s, "+hasAmounts+", s.?name.orValue(''))",
+		"pair.map(list, list.filter(s, "+hasAmounts+" || s.?name.orValue('') in names))")
+	differsByName := "pair[0].map(s, [s.?name, s[?key]]) != pair[1].map(s, [s.?name, s[?key]]) &&\n" +
+		"(pair[0] + pair[1]).exists(c, key in c && " + let("values", "pair.map(list, list.map(s, s.?name == c.?name,"+indented(byValue)+"))", "values[0] != values[1]") + ")"
+	return let("pairs", pairs+".map(pair, pair[0] != pair[1],"+indented(withoutPadding)+")",
+		celList(keys)+".filter(key, pairs.exists(pair,"+indented(differsByName)+"))")
+}
+
+func nodeStatusExamples() []example {
+	const on = validation.Status
+	status := func(change func(*corev1.PodStatus)) func(*corev1.Pod) {
+		return func(pod *corev1.Pod) { change(&pod.Status) }
+	}
+	app := func(change func(*corev1.ContainerStatus)) func(*corev1.Pod) {
+		return func(pod *corev1.Pod) { change(&pod.Status.ContainerStatuses[0]) }
+	}
+	pad := func(name string) func(*corev1.Pod) {
+		return status(func(s *corev1.PodStatus) {
+			s.ContainerStatuses = slices.Insert(s.ContainerStatuses, 0, corev1.ContainerStatus{Name: name})
+		})
+	}
+	allocated, resources, both := []string{"allocatedResources"}, []string{"resources"}, []string{"allocatedResources", "resources"}
+	more := cpuAndMemory("200m", "1Gi")
+	return []example{
+		{name: "the pod's IP", on: on, fires: []string{"podIP", "podIPs"}, change: status(func(s *corev1.PodStatus) { s.PodIP, s.PodIPs[0].IP = "10.0.0.9", "10.0.0.9" })},
+		{name: "a second IP", on: on, fires: []string{"podIPs"}, change: status(func(s *corev1.PodStatus) { s.PodIPs = append(s.PodIPs, corev1.PodIP{IP: "fd00::9"}) })},
+		{name: "the host's IP", on: on, fires: []string{"hostIP", "hostIPs"}, change: status(func(s *corev1.PodStatus) { s.HostIP, s.HostIPs = "", nil })},
+		{name: "the pod's allocation", on: on, fires: allocated, change: status(func(s *corev1.PodStatus) { s.AllocatedResources = more })},
+		{name: "the pod's resources", on: on, fires: resources, change: status(func(s *corev1.PodStatus) { s.Resources = &corev1.ResourceRequirements{} })},
+		{name: "a container's allocation", on: on, fires: allocated, change: app(func(s *corev1.ContainerStatus) { s.AllocatedResources = more })},
+		{name: "a container's requests", on: on, fires: resources, change: app(func(s *corev1.ContainerStatus) { s.Resources.Requests = more })},
+		{name: "a container's limits", on: on, fires: resources, change: app(func(s *corev1.ContainerStatus) { s.Resources.Limits = more })},
+		{name: "a container's claims", on: on, fires: resources, change: app(func(s *corev1.ContainerStatus) { s.Resources.Claims = []corev1.ResourceClaim{{Name: "gpu"}} })},
+		{name: "a sidecar's first allocation", on: on, fires: allocated, change: status(func(s *corev1.PodStatus) { s.InitContainerStatuses[0].AllocatedResources = more })},
+		{name: "a status dropped", on: on, fires: both, change: status(func(s *corev1.PodStatus) { s.ContainerStatuses = s.ContainerStatuses[1:] })},
+		{name: "a status renamed", on: on, fires: both, change: app(func(s *corev1.ContainerStatus) { s.Name = "other" })},
+		{name: "a status hidden behind an empty one", on: on, fires: both, change: pad("app")},
+		{name: "an empty status of another name", on: on, change: pad("proxy")},
+		{name: "statuses reordered", on: on, change: status(func(s *corev1.PodStatus) { slices.Reverse(s.ContainerStatuses) })},
+		{name: "readiness", on: on, change: app(func(s *corev1.ContainerStatus) { s.Ready = true })},
+		{name: "respelt", on: on, change: app(func(s *corev1.ContainerStatus) {
+			s.AllocatedResources, s.Resources.Requests = cpuAndMemory("100m", "1073741824"), cpuAndMemory("100m", "1073741824")
+		})},
 	}
 }

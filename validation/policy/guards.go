@@ -1,13 +1,12 @@
 package policy
 
 import (
-	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/internal/workload"
 )
 
 func allGuards() []guard {
@@ -17,6 +16,7 @@ func allGuards() []guard {
 		identityLabelsGuard(),
 		sourceAnnotationsGuard(),
 		nodeStatusGuard(),
+		frozenGuard(),
 		tolerationsGuard(),
 		labelsGuard(),
 		deadlineGuard(),
@@ -25,61 +25,62 @@ func allGuards() []guard {
 	}
 }
 
+// A guard finds one kind of change that Kubernetes accepts. It judges the change, never the
+// pod's existing state. Everything about a guard is in its own file.
+type guard struct {
+	name string
+	// on lists the endpoints that can make the change. Elsewhere it is discarded or breaks a rule.
+	on []validation.Subresource
+	// reads lists the fields that it compares or consults, as JSON paths. The server decodes no others for it.
+	reads []string
+	// keys lists every key that it can report, where there are only so many, and notKeys any
+	// that it leaves to another guard. They are for warning of an exemption that can never apply.
+	keys, notKeys []string
+
+	find func(e edit, report func(change))
+	// cel is find again, for the API server. The examples hold the two together.
+	cel      guardCEL
+	examples []example
+}
+
+// An edit is what a guard judges.
+type edit struct {
+	old, new *corev1.Pod
+	frozen   *frozenKeys
+}
+
+// A change is one thing that a guard fires on.
+type change struct {
+	field  string
+	key    string // what an exemption's match is tested against
+	reason string
+	remedy string
+}
+
+// throughOwner words the usual remedy, which is to make the change where it gets a rollout. It
+// looks for the owner once, however many findings need it.
+func (e edit) throughOwner(what string) func() string {
+	return sync.OnceValue(func() string { return workload.Advice(e.old, what) })
+}
+
 // Guards returns the name of every guard.
-func Guards() []string {
+func Guards() []string { return namesOf(allGuards()) }
+
+func namesOf(guards []guard) []string {
 	var names []string
-	for _, g := range allGuards() {
+	for _, g := range guards {
 		names = append(names, g.name)
 	}
 	return names
 }
 
-// A guard finds one kind of change that Kubernetes accepts. It judges the change, never the
-// pod's existing state.
-type guard struct {
-	name string
-	// on lists the endpoints that can make the change. Elsewhere it is discarded or breaks a rule.
-	on   []validation.Subresource
-	find func(old, new *corev1.Pod, report func(change))
-	// condition is find in CEL, for the API server to evaluate: see [Condition].
-	condition string
-}
-
-// Condition returns a CEL expression for a validating webhook's matchConditions. It is true of
-// every accepted update that the named guard fires on and, for all but node-status, of few others.
-func Condition(name string) string {
+// Reads returns, for each guard, the JSON paths of the fields that it reads, such as
+// spec.containers.image. A guard needs none of its fields unless one of them has changed. Any
+// finding may also consult the pod's namespace, uid, node, owners, labels and annotations.
+func Reads() [][]string {
+	var reads [][]string
 	for _, g := range allGuards() {
-		if g.name == name {
-			return g.condition
-		}
+		reads = append(reads, g.reads)
 	}
-	return ""
-}
-
-// differs returns CEL that compares an expression, in which POD stands for each pod in turn.
-func differs(expression string) string {
-	return strings.ReplaceAll(expression, "POD", "object") + " != " + strings.ReplaceAll(expression, "POD", "oldObject")
-}
-
-func celList(values []string) string { return "['" + strings.Join(values, "', '") + "']" }
-
-// A change is one thing that a guard fires on.
-type change struct {
-	field  string
-	match  string // what an exemption's match is tested against
-	reason string
-	remedy string
-}
-
-// throughOwner words the usual remedy: make the change where it gets a rollout.
-func throughOwner(pod *corev1.Pod, what string) string {
-	owner := metav1.GetControllerOfNoCopy(pod)
-	if owner == nil {
-		return "recreate the pod with " + what
-	}
-	return "put " + what + " in the workload that owns this pod (its owner is " + describeOwner(*owner) + ")"
-}
-
-func describeOwner(owner metav1.OwnerReference) string {
-	return text.Plain(owner.Kind) + " " + text.Plain(owner.Name)
+	return reads
 }

@@ -90,7 +90,7 @@ func TestGuards(t *testing.T) {
 		"NoSchedule":             {main, tolerate("gpu", corev1.TaintEffectNoSchedule, nil), ""},
 		"a default, finite":      {main, tolerate(corev1.TaintNodeUnreachable, corev1.TaintEffectNoExecute, new(int64(300))), ""},
 		"a default, forever":     {main, tolerate(corev1.TaintNodeUnreachable, corev1.TaintEffectNoExecute, nil), "tolerations spec.tolerations[1] node.kubernetes.io/unreachable"},
-		"a default, repeated":    {main, tolerate(corev1.TaintNodeNotReady, corev1.TaintEffectNoExecute, new(int64(900))), "tolerations spec.tolerations[1] node.kubernetes.io/not-ready"},
+		"a default, repeated":    {main, tolerate(corev1.TaintNodeNotReady, corev1.TaintEffectNoExecute, new(int64(900))), ""},
 		"shorter delay":          {main, delay(new(int64(10))), ""},
 		"longer delay":           {main, delay(new(int64(301))), "tolerations spec.tolerations[0] node.kubernetes.io/not-ready"},
 		"deadline":               {main, func(p *corev1.Pod) { p.Spec.ActiveDeadlineSeconds = new(int64(1)) }, "deadline spec.activeDeadlineSeconds "},
@@ -110,5 +110,50 @@ func TestGuards(t *testing.T) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
+	}
+}
+
+// What Kubernetes refuses is left to the rules, so no example can show it.
+func TestARefusedChangeFiresNoGuard(t *testing.T) {
+	deadline := func(seconds *int64) podtest.Change {
+		return func(p *corev1.Pod) { p.Spec.ActiveDeadlineSeconds = seconds }
+	}
+	for name, u := range map[string]validation.Update{
+		"a deadline raised":  update(validation.Main, deadline(new(int64(5))), deadline(new(int64(6)))),
+		"a deadline removed": update(validation.Main, deadline(new(int64(5))), deadline(nil)),
+		"a limit removed":    update(validation.Resize, nil, func(p *corev1.Pod) { p.Spec.Containers[0].Resources.Limits = nil }),
+	} {
+		for finding := range profile(t, "strict", "").GuardFindings(u, user("developer")) {
+			t.Errorf("%s: %v", name, finding)
+		}
+	}
+}
+
+func TestFrozenKeys(t *testing.T) {
+	const body = `profiles:
+  protect: {frozen: {labels: [app], annotations: [no*]}}
+  child: {extends: protect, frozen: {annotations: []}}
+  thawed: {extends: protect, guards: {frozen: off}}
+`
+	u := update(validation.Main, nil, func(p *corev1.Pod) { delete(p.Labels, "app"); p.Annotations["note"] += "!" })
+	for name, want := range map[string]string{
+		"protect": "deny frozen metadata.labels[app], deny frozen metadata.annotations[note]",
+		"child":   "deny frozen metadata.labels[app]",
+		"thawed":  "warn labels metadata.labels[app]",
+		"strict":  "deny labels metadata.labels[app]",
+	} {
+		var got []string
+		for finding := range profile(t, name, body).GuardFindings(u, user("developer")) {
+			got = append(got, string(finding.Action)+" "+finding.Guard+" "+finding.Field)
+			if strings.Contains(finding.Reason, podtest.Secret) {
+				t.Errorf("an annotation's value is in %q", finding.Reason)
+			}
+			if finding.Guard == "labels" && (!strings.Contains(finding.Reason, "out of its ReplicaSet") || !strings.Contains(finding.Remedy, "frozen")) {
+				t.Errorf("the danger or its cure is missing from %+v", finding)
+			}
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q", name, got)
+		}
 	}
 }

@@ -2,11 +2,14 @@ package policy
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/diff"
 )
 
 const (
@@ -26,12 +29,12 @@ func (f Finding) String() string {
 // ten findings, a count of the rest, the effect, what to do instead, and a hint.
 func (d Decision) Describe(action Action, effect validation.Effect) []string {
 	var lines, remedies []string
-	guarded := false
+	guarded, swapsImage := false, false
 	for _, finding := range d.Findings {
 		if finding.Action != action || len(lines) == maxShown {
 			continue
 		}
-		guarded = guarded || finding.Guard != ""
+		guarded, swapsImage = guarded || finding.Guard != "", swapsImage || finding.Guard == guardImage
 		lines = append(lines, finding.String())
 		if remedy := "instead: " + finding.Remedy; len(remedies) < maxRemedies && !slices.Contains(remedies, remedy) {
 			remedies = append(remedies, remedy)
@@ -46,6 +49,8 @@ func (d Decision) Describe(action Action, effect validation.Effect) []string {
 	lines = append(lines, remedies...)
 	if guarded && d.removesFinalizer() {
 		lines = append(lines, "if you meant only to remove a finalizer, a mutating webhook may have made this change; limit it to CREATE")
+	} else if swapsImage && d.editsMetadata() {
+		lines = append(lines, "if you meant only to edit metadata, a mutating webhook may have changed the image; limit it to CREATE")
 	}
 	return lines
 }
@@ -54,4 +59,11 @@ func (d Decision) removesFinalizer() bool {
 	old, new := d.update.Pods()
 	kept := sets.New(new.Finalizers...)
 	return !kept.HasAll(old.Finalizers...)
+}
+
+// editsMetadata passes over the annotation that kubectl apply rewrites along with any change.
+func (d Decision) editsMetadata() bool {
+	old, new := d.update.Pods()
+	return !maps.Equal(old.Labels, new.Labels) || !slices.Equal(old.Finalizers, new.Finalizers) ||
+		slices.ContainsFunc(diff.Keys(old.Annotations, new.Annotations), func(key string) bool { return key != corev1.LastAppliedConfigAnnotation })
 }

@@ -21,8 +21,10 @@ type node struct {
 }
 
 type reading struct {
-	err     error
-	visited int
+	err      error
+	warnings []string
+	visited  int
+	guards   []guard
 }
 
 func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" }
@@ -31,6 +33,11 @@ func (n node) fail(problem string) {
 	if n.reading.err == nil {
 		n.reading.err = fmt.Errorf("line %d: %s: %s", n.Line, cmp.Or(n.path, "policy"), problem)
 	}
+}
+
+// warn is for what loads, but cannot mean what it says.
+func (n node) warn(problem string) {
+	n.reading.warnings = append(n.reading.warnings, fmt.Sprintf("line %d: %s: %s", n.Line, n.path, problem))
 }
 
 func (n node) child(child *yaml.Node, path string) node {
@@ -88,6 +95,23 @@ func (n node) list(read func(node) string) []string {
 	return values
 }
 
+// nonEmptyList is for a list that would read as "none" if it were empty, but act as something else.
+func (n node) nonEmptyList(read func(node) string, leftOut string) []string {
+	values := n.list(read)
+	if len(values) == 0 {
+		n.fail("is empty; list at least one, or leave the key out " + leftOut)
+	}
+	return values
+}
+
+// textOrOff undoes what tools that speak YAML 1.1 do to a bare off, which is to write it back as false.
+func (n node) textOrOff() string {
+	if n.ShortTag() == "!!bool" && strings.EqualFold(n.Value, "false") {
+		return string(Off)
+	}
+	return n.text()
+}
+
 func (n node) text() string {
 	if !n.is(yaml.ScalarNode, "a single value") || isNull(n.Node) {
 		return ""
@@ -101,6 +125,8 @@ func (n node) name() string {
 	}
 	return n.text()
 }
+
+func (n node) guardName() string { return n.oneOf("guard", namesOf(n.reading.guards)...) }
 
 func (n node) boolean() bool {
 	var value bool

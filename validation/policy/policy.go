@@ -4,7 +4,9 @@ package policy
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"embed"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"os"
@@ -12,10 +14,12 @@ import (
 	"slices"
 	"strings"
 
+	sigsyaml "sigs.k8s.io/yaml"
+
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
-// DefaultProfile applies where none is named. It denies only what Kubernetes would.
+// DefaultProfile applies where neither the caller nor the policy file names one. It denies only what Kubernetes would.
 const DefaultProfile = "advise"
 
 //go:embed builtin.yaml presets/*.yaml
@@ -26,6 +30,9 @@ type Policy struct {
 	source     document
 	profiles   map[string]*Profile
 	exemptions []Exemption
+	excluded   map[string]bool // namespaces
+	shipped    shippedPresets
+	warnings   []string
 }
 
 // Load reads a policy file. An empty path gives the built-in policy.
@@ -58,17 +65,26 @@ func merge(source document) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	policy := &Policy{source: source, exemptions: builtin.Exemptions}
-	for _, name := range source.Presets {
-		preset, err := parseEmbedded("presets/" + name + ".yaml")
+	policy := &Policy{source: source, exemptions: builtin.Exemptions, excluded: map[string]bool{}, warnings: slices.Clone(source.warnings)}
+	for _, namespace := range source.ExcludedNamespaces {
+		policy.excluded[namespace] = true
+	}
+	if policy.shipped, err = loadShippedPresets(); err != nil {
+		return nil, err
+	}
+	for _, use := range source.Presets {
+		exemptions, err := use.exemptions()
 		if err != nil {
 			return nil, err
 		}
-		policy.addExemptions(preset.Exemptions)
+		policy.addExemptions(exemptions)
 	}
 	policy.addExemptions(source.Exemptions)
-	if policy.profiles, err = resolveProfiles(builtin.Profiles, source.Profiles, policy.exemptions); err != nil {
+	if err := policy.resolveProfiles(builtin.Profiles, source.Profiles); err != nil {
 		return nil, err
+	}
+	if _, err := policy.Profile(""); err != nil {
+		return nil, fmt.Errorf("line %d: defaultProfile: %w, or off", source.defaultProfileLine, err)
 	}
 	return policy, nil
 }
@@ -91,41 +107,74 @@ func parseEmbedded(name string) (document, error) {
 	return parseDocument(data)
 }
 
-func presetNames() []string {
-	files, _ := embedded.ReadDir("presets") // The build fails if it is missing.
-	var names []string
-	for _, file := range files {
-		names = append(names, strings.TrimSuffix(file.Name(), ".yaml"))
-	}
-	return names
-}
-
-// Profile returns the named profile, or the default one for "".
+// Profile returns the named profile, or the policy's default one for "". Where the default is
+// off, that is upstream, which has no guards.
 func (p *Policy) Profile(name string) (*Profile, error) {
-	if profile := p.profiles[cmp.Or(name, DefaultProfile)]; profile != nil {
+	if name == "" && p.source.DefaultProfile == string(Off) {
+		name = profileUpstream
+	}
+	name = cmp.Or(name, p.source.DefaultProfile, DefaultProfile)
+	if profile := p.profiles[name]; profile != nil {
 		return profile, nil
 	}
 	return nil, fmt.Errorf("unknown profile %s; choose from %s", text.Quote(name), strings.Join(p.ProfileNames(), ", "))
 }
 
+// Warnings returns what in the file cannot mean what it says, each with its line.
+func (p *Policy) Warnings() []string { return slices.Clone(p.warnings) }
+
 // ProfileNames returns every profile's name, sorted.
 func (p *Policy) ProfileNames() []string { return slices.Sorted(maps.Keys(p.profiles)) }
 
 // Exemptions returns the built-in exemptions, then those of the presets, then the file's own.
-func (p *Policy) Exemptions() []Exemption { return slices.Clone(p.exemptions) }
+func (p *Policy) Exemptions() []Exemption {
+	var exemptions []Exemption
+	for _, exemption := range p.exemptions {
+		exemptions = append(exemptions, exemption.clone())
+	}
+	return exemptions
+}
 
 // Effective returns a policy file that spells out every profile and exemption in force.
 func (p *Policy) Effective() ([]byte, error) {
-	effective := document{Profiles: map[string]profileSpec{}, Exemptions: p.exemptions}
+	effective := document{
+		DefaultProfile:     cmp.Or(p.source.DefaultProfile, DefaultProfile),
+		ExcludedNamespaces: slices.Sorted(maps.Keys(p.excluded)),
+		LockLabel:          p.source.LockLabel,
+		Profiles:           map[string]profileSpec{},
+		Exemptions:         p.exemptions,
+	}
 	for name, profile := range p.profiles {
 		effective.Profiles[name] = profile.spec
 	}
 	return effective.marshal()
 }
 
-// FileWith returns the policy file that was loaded, less its comments, with more exemptions.
+// Hash identifies what is in force, however the file is laid out. The admission objects carry it too.
+func (p *Policy) Hash() (string, error) {
+	effective, err := p.Effective()
+	if err != nil {
+		return "", err
+	}
+	// JSON with sorted keys is a form that the chart can arrive at too.
+	canonical, err := sigsyaml.YAMLToJSON(effective)
+	sum := sha256.Sum256(canonical)
+	return hex.EncodeToString(sum[:8]), err
+}
+
+// FileWith returns the policy file that was loaded, with more exemptions. It leaves out comments,
+// and exemptions that match nobody.
 func (p *Policy) FileWith(exemptions []Exemption) ([]byte, error) {
+	return p.FileWithPresets(nil, exemptions)
+}
+
+// FileWithPresets is [Policy.FileWith], with more presets too.
+func (p *Policy) FileWithPresets(presets []string, exemptions []Exemption) ([]byte, error) {
 	extended := p.source
+	extended.Presets = slices.Clone(extended.Presets)
+	for _, name := range presets {
+		extended.Presets = append(extended.Presets, presetUse{Name: name})
+	}
 	extended.Exemptions = slices.Concat(extended.Exemptions, exemptions)
 	return extended.marshal()
 }

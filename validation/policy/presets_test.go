@@ -1,6 +1,7 @@
 package policy_test
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -29,6 +30,7 @@ func TestPresets(t *testing.T) {
 		change      podtest.Change
 	}
 	main := func(changes ...podtest.Change) write { return write{validation.Main, all(changes...)} }
+	deadline := func(p *corev1.Pod) { p.Spec.ActiveDeadlineSeconds = new(int64(60)) }
 	grow := write{validation.Resize, limits("2", "4Gi")}
 
 	tests := map[string]struct {
@@ -46,7 +48,8 @@ func TestPresets(t *testing.T) {
 			account("kruise-system:kruise-manager"),
 			[]write{
 				main(swapImage, label("controller-revision-hash", "web-2"), label("lifecycle.apps.kruise.io/state", "Updating"), annotate("apps.kruise.io/inplace-update-state")),
-				main(ownedBy("CloneSet")), grow, {validation.EphemeralContainers, podtest.Debug},
+				main(label("statefulset.kubernetes.io/pod-name", "web-0"), label("apps.kubernetes.io/pod-index", "0")),
+				main(ownedBy("CloneSet")), main(ownedBy("ReplicaSet")), grow, {validation.EphemeralContainers, podtest.Debug},
 			},
 			main(ownedBy("Secret")),
 		},
@@ -67,7 +70,10 @@ func TestPresets(t *testing.T) {
 		},
 		"patroni": {
 			self,
-			[]write{main(label("role", "primary"), annotate("status")), main(label("spilo-role", "master"))},
+			[]write{
+				main(label("role", "primary"), annotate("status")), main(label("spilo-role", "master"), label("critical-operation", "true")),
+				main(label("postgres-operator.crunchydata.com/role", "master")),
+			},
 			main(label("app", "other")),
 		},
 		"vault": {
@@ -81,6 +87,51 @@ func TestPresets(t *testing.T) {
 			main(label("app", "other")),
 		},
 		"vertical-pod-autoscaler": {account("kube-system:vpa-updater"), []write{grow}, main(swapImage)},
+		"kubeblocks": {
+			account("kb-system:kubeblocks"),
+			[]write{
+				main(label("kubeblocks.io/role", "primary"), annotate("apps.kubeblocks.io/last-role-snapshot-version")),
+				main(swapImage, label("tier", "db"), tolerate("spot", "", nil), deadline), grow,
+			},
+			main(label("controller-revision-hash", "other")),
+		},
+		"vcluster": {
+			account("shop:vc-team"),
+			[]write{
+				main(swapImage, tolerate("spot", "", nil), deadline), main(label("pod-template-hash", "other"), label("vcluster.loft.sh/ns-label-team", "a")),
+				grow, {validation.EphemeralContainers, podtest.Debug},
+			},
+			main(ownedBy("Secret")),
+		},
+		"openshift": {account("openshift-infra:deployer-controller"), []write{main(ownedBy("ReplicationController"))}, main(ownedBy("ReplicaSet"))},
+		"agent-sandbox": {
+			account("agent-sandbox-system:agent-sandbox-controller"),
+			[]write{main(ownedBy("Sandbox"), label("agents.x-k8s.io/sandbox-name-hash", "a"), label("team", "a"), annotate("agents.x-k8s.io/propagated-labels"))},
+			main(ownedBy("Secret")),
+		},
+		"chaos-mesh": {
+			account("chaos-mesh:chaos-controller-manager"),
+			[]write{main(swapImage, func(p *corev1.Pod) { p.Spec.InitContainers[0].Image = "pause:3" }, annotate("chaos-mesh-a-pod-failure-app-normal-image"))},
+			main(label("app", "other")),
+		},
+		"argo-workflows": {
+			account("argo:argo-workflows-workflow-controller"),
+			[]write{main(label("workflows.argoproj.io/completed", "true"), func(p *corev1.Pod) { p.Finalizers = nil })},
+			main(label("workflows.argoproj.io/workflow", "other")),
+		},
+		"kuberay":          {account("default:kuberay-operator"), []write{main(label("ray.io/serve", "true"))}, main(label("ray.io/cluster", "other"))},
+		"zalando-postgres": {account("default:postgres-operator"), []write{main(label("critical-operation", "true"))}, main(label("spilo-role", "master"))},
+		"kubevirt": {
+			account("kubevirt:kubevirt-controller"),
+			[]write{main(label("kubevirt.io/nodeName", "node-1"), label("kubevirt.io/outdatedLauncherImage", ""))},
+			main(label("kubevirt.io/domain", "other")),
+		},
+		"rook": {account("rook-ceph:rook-ceph-mgr"), []write{main(label("mgr_role", "active"))}, main(label("app", "other"))},
+		"longhorn": {
+			account("longhorn-system:longhorn-service-account"),
+			[]write{main(label("longhorn.io/admission-webhook", "a"), label("longhorn.io/recovery-backend", "a"), label("longhorn.io/conversion-webhook", "a"))},
+			main(label("longhorn.io/node", "other")),
+		},
 	}
 
 	files, _ := filepath.Glob("presets/*.yaml")
@@ -91,18 +142,45 @@ func TestPresets(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
 		t.Run(name, func(t *testing.T) {
 			test, with, without := tests[name], profile(t, "strict", "presets: ["+name+"]"), profile(t, "strict", "")
+			home := func(p *corev1.Pod) {
+				p.Namespace = cmp.Or(map[string]string{"rook": "rook-ceph", "longhorn": "longhorn-system"}[name], p.Namespace)
+			}
+			// The same name in another namespace is one that any tenant could have.
+			namesake := account("tenant:" + test.caller.Username[strings.LastIndex(test.caller.Username, ":")+1:])
 			for i, w := range test.writes {
-				u := update(w.subresource, nil, w.change)
+				u := update(w.subresource, home, w.change)
 				if decision := with.Decide(u, test.caller); !decision.Allowed() {
 					t.Errorf("write %d is denied: %v", i, decision.Findings)
 				}
-				if without.Decide(u, test.caller).Allowed() || with.Decide(u, account("shop:db")).Allowed() {
+				if without.Decide(u, test.caller).Allowed() || with.Decide(u, account("shop:db")).Allowed() || with.Decide(u, namesake).Allowed() {
 					t.Errorf("write %d passes without the preset, or for another caller", i)
 				}
 			}
-			if with.Decide(update(test.beyond.subresource, nil, test.beyond.change), test.caller).Allowed() {
+			if with.Decide(update(test.beyond.subresource, home, test.beyond.change), test.caller).Allowed() {
 				t.Error("the preset is too wide")
 			}
 		})
+	}
+}
+
+func TestAPresetForAToolInstalledOtherwise(t *testing.T) {
+	grow, promote := update(validation.Resize, nil, limits("2", "4Gi")), update(validation.Main, nil, label("role", "primary"))
+	for _, test := range []struct {
+		preset        string
+		update        validation.Update
+		exempt, other string
+	}{
+		{"vertical-pod-autoscaler", grow, "kube-system:prod-vertical-pod-autoscaler-updater", "vpa:vertical-pod-autoscaler-updater"},
+		{"{name: vertical-pod-autoscaler, namespace: vpa}", grow, "vpa:vertical-pod-autoscaler-updater", "kube-system:vpa-updater"},
+		{"{name: strimzi, serviceAccounts: [messaging/operator]}", grow, "messaging:operator", "kafka:strimzi-cluster-operator"},
+		{"{name: patroni, serviceAccounts: ['*/postgres-pod']}", promote, "shop:postgres-pod", "shop:web"},
+	} {
+		strict := profile(t, "strict", "presets: ["+test.preset+"]")
+		allowed := func(account string) bool {
+			return strict.Decide(test.update, boundTo(account, "web-uid", "node-1")).Allowed()
+		}
+		if !allowed(test.exempt) || allowed(test.other) {
+			t.Errorf("%s: %s is allowed: %t; %s: %t", test.preset, test.exempt, allowed(test.exempt), test.other, allowed(test.other))
+		}
 	}
 }

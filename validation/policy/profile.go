@@ -25,16 +25,19 @@ const (
 const Exempt Action = "exempt"
 
 const (
+	profileUpstream = "upstream"
+
 	unscheduledAllow = "allow"
 	unscheduledCheck = "check"
 )
 
 // Profile gives the rules and each guard an action.
 type Profile struct {
-	name       string
-	spec       profileSpec // with nothing left to inherit
-	guards     []guard     // those that are not off
-	exemptions []Exemption
+	name   string
+	spec   profileSpec // with nothing left to inherit
+	guards []guard     // those that are not off
+	frozen frozenKeys
+	policy *Policy
 }
 
 // Name returns the name under which the profile is served.
@@ -46,21 +49,45 @@ func (p *Profile) Action(guard string) Action { return cmp.Or(p.spec.Guards[guar
 // ChecksUnscheduled reports whether pods with no node are judged like any other.
 func (p *Profile) ChecksUnscheduled() bool { return p.spec.Unscheduled == unscheduledCheck }
 
-func resolveProfiles(builtin, custom map[string]profileSpec, exemptions []Exemption) (map[string]*Profile, error) {
-	r := resolver{builtin: builtin, custom: custom, resolved: map[string]profileSpec{}}
-	profiles := map[string]*Profile{}
+func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
+	r := resolver{builtin: builtin, custom: custom, resolved: map[string]profileSpec{}, guards: Guards()}
+	p.profiles = map[string]*Profile{}
+	guards := allGuards()
 	for _, name := range r.names() {
 		spec, err := r.resolve(name, nil)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		active := slices.DeleteFunc(allGuards(), func(g guard) bool { return spec.Guards[g.name] == Off })
-		profiles[name] = &Profile{name: name, spec: spec, guards: active, exemptions: exemptions}
+		profile := &Profile{name: name, spec: spec, policy: p}
+		profile.guards = slices.DeleteFunc(slices.Clone(guards), func(g guard) bool { return spec.Guards[g.name] == Off })
+		if profile.Action(guardFrozen) != Off {
+			profile.frozen.labels.Add(0, *spec.Frozen.Labels...)
+			profile.frozen.annotations.Add(0, *spec.Frozen.Annotations...)
+		}
+		p.profiles[name] = profile
+		if problem := profile.oddlyFrozen(); problem != "" && custom[name].frozenLine > 0 {
+			p.warnings = append(p.warnings, fmt.Sprintf("line %d: profiles.%s.frozen: %s", custom[name].frozenLine, name, problem))
+		}
 	}
-	return profiles, nil
+	return nil
 }
 
-type resolver struct{ builtin, custom, resolved map[string]profileSpec }
+func (p *Profile) oddlyFrozen() string {
+	weakestFirst := []Action{Off, Audit, Warn, Deny}
+	switch frozen, labels := p.Action(guardFrozen), p.Action(guardLabels); {
+	case frozen == Off && len(*p.spec.Frozen.Labels)+len(*p.spec.Frozen.Annotations) > 0:
+		return "the guard frozen is off in this profile, so these keys can change"
+	case !p.frozen.labels.Empty() && slices.Index(weakestFirst, frozen) < slices.Index(weakestFirst, labels):
+		return "a frozen label gets only " + string(frozen) + ", where any other gets " + string(labels)
+	default:
+		return ""
+	}
+}
+
+type resolver struct {
+	builtin, custom, resolved map[string]profileSpec
+	guards                    []string
+}
 
 func (r resolver) names() []string {
 	all := maps.Clone(r.builtin)
@@ -69,7 +96,7 @@ func (r resolver) names() []string {
 }
 
 // resolve lays a profile over the one it extends. Without extends, that is the built-in
-// profile of the same name or else the default one.
+// profile of the same name or else advise.
 func (r resolver) resolve(name string, waiting []string) (profileSpec, error) {
 	if spec, done := r.resolved[name]; done {
 		return spec, nil
@@ -98,8 +125,12 @@ func (r resolver) resolve(name string, waiting []string) (profileSpec, error) {
 		Rules:       cmp.Or(own.Rules, base.Rules),
 		Unscheduled: cmp.Or(own.Unscheduled, base.Unscheduled),
 		Guards:      map[string]Action{},
+		Frozen: frozenSpec{
+			Labels:      cmp.Or(own.Frozen.Labels, base.Frozen.Labels, &[]string{}),
+			Annotations: cmp.Or(own.Frozen.Annotations, base.Frozen.Annotations, &[]string{}),
+		},
 	}
-	for _, guard := range Guards() {
+	for _, guard := range r.guards {
 		spec.Guards[guard] = cmp.Or(own.Guards[guard], base.Guards[guard], Off)
 	}
 	r.resolved[name] = spec

@@ -12,7 +12,7 @@ import (
 // ServiceAccount returns the user's service account as namespace/name.
 func ServiceAccount(user authenticationv1.UserInfo) (account string, ok bool) {
 	account, ok = strings.CutPrefix(user.Username, "system:serviceaccount:")
-	if !ok || strings.Count(account, ":") != 1 {
+	if !ok || strings.Count(account, ":") != 1 || strings.Contains(account, "/") {
 		return "", false
 	}
 	return strings.Replace(account, ":", "/", 1), true

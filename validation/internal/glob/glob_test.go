@@ -1,6 +1,10 @@
 package glob
 
-import "testing"
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
 
 func TestMatchAny(t *testing.T) {
 	for _, test := range []struct {
@@ -21,6 +25,29 @@ func TestMatchAny(t *testing.T) {
 	} {
 		if got := MatchAny([]string{test.pattern}, test.s); got != test.want {
 			t.Errorf("%q against %q: got %t", test.pattern, test.s, got)
+		}
+	}
+}
+
+func TestASetFindsTheFirstPatternThatMatches(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	word := func(letters string) (s string) {
+		for range random.IntN(4) {
+			s += string(letters[random.IntN(len(letters))])
+		}
+		return s
+	}
+	for range 2000 {
+		var set Set
+		var patterns []string
+		for rank := range 6 {
+			patterns = append(patterns, word(`aab*\`))
+			set.Add(rank, patterns[rank])
+		}
+		s := word(`aab*`)
+		want := slices.IndexFunc(patterns, func(pattern string) bool { return match(pattern, s) })
+		if got, found := set.Lowest(s); found != (want >= 0) || found && got != want {
+			t.Fatalf("%q in %q: got %d, %t; want %d", s, patterns, got, found, want)
 		}
 	}
 }

@@ -1,5 +1,6 @@
 # Service account: config/rbac/role_binding.yaml and config/default in openkruise/kruise.
 # An in-place update applies whatever changed in the template, so images and labels are not matched.
+# A UnitedDeployment adopts pods on behalf of its ReplicaSets.
 apiVersion: stillpod.dev/v1
 kind: Policy
 exemptions:
@@ -10,8 +11,8 @@ exemptions:
 - reason: OpenKruise records a pod's revision and identity
   subjects: *manager
   guards: [identity-labels]
-  match: [controller-revision-hash, pod-template-hash, statefulset.kubernetes.io/pod-name]
+  match: [controller-revision-hash, pod-template-hash, statefulset.kubernetes.io/pod-name, apps.kubernetes.io/pod-index]
 - reason: OpenKruise adopts and releases its pods
   subjects: *manager
   guards: [owners]
-  match: [CloneSet, StatefulSet, DaemonSet]
+  match: [CloneSet, StatefulSet, DaemonSet, ReplicaSet]

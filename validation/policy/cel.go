@@ -1,0 +1,89 @@
+package policy
+
+import (
+	"strconv"
+	"strings"
+)
+
+// guardCEL is a guard as the API server evaluates it. It needs to be right only about updates
+// that Kubernetes has accepted. In it, FROZEN_LABELS and FROZEN_ANNOTATIONS stand for a profile's
+// frozen keys as regular expressions, and FREEZES_LABELS and FREEZES_ANNOTATIONS for whether it has any.
+type guardCEL struct {
+	// changed is true whenever keys is not empty. It runs on routine updates, so it compares whole
+	// fields and loops over nothing that a caller can pad.
+	changed string
+	// keys is the list of keys that the guard fires on. It runs only if changed is true.
+	keys string
+	// subject words one of them, named key, for native mode's message.
+	subject string
+	// remedy is the plain text that follows.
+	remedy string
+}
+
+// Condition returns a CEL expression for a validating webhook's matchConditions. It is true of
+// exactly the accepted updates that the named guard fires on, in a profile that freezes nothing.
+func Condition(name string) string {
+	nothingFrozen := strings.NewReplacer("FREEZES_LABELS", "false", "FREEZES_ANNOTATIONS", "false", "FROZEN_LABELS", "'^$'", "FROZEN_ANNOTATIONS", "'^$'")
+	for _, g := range allGuards() {
+		if g.name == name {
+			return nothingFrozen.Replace(g.changedAtItsEndpoints() + " &&\nsize(" + g.cel.keys + ") > 0")
+		}
+	}
+	return ""
+}
+
+func (g guard) changedAtItsEndpoints() string {
+	var endpoints []string
+	for _, subresource := range g.on {
+		endpoints = append(endpoints, string(subresource))
+	}
+	return "request.?subResource.orValue('') in " + celList(endpoints) + " && (" + indented(g.cel.changed) + ")"
+}
+
+// ofBoth returns an expression in which POD stands for a pod, once for each.
+func ofBoth(expression string) (old, new string) {
+	return strings.ReplaceAll(expression, "POD", "oldObject"), strings.ReplaceAll(expression, "POD", "object")
+}
+
+// differs is true if any of the expressions is not the same of both pods.
+func differs(expressions ...string) string {
+	var tests []string
+	for _, expression := range expressions {
+		old, new := ofBoth(expression)
+		tests = append(tests, new+" != "+old)
+	}
+	return strings.Join(tests, " ||\n")
+}
+
+// let names a value within body. Kubernetes' CEL has no cel.bind, so it maps a list of one.
+func let(name, value, body string) string {
+	return "[" + value + "].map(" + name + "," + indented(body) + ")[0]"
+}
+
+// letBoth names an expression of each pod old and new within body.
+func letBoth(expression, body string) string {
+	old, new := ofBoth(expression)
+	return let("old", old, let("new", new, body))
+}
+
+// changedKeys is the keys of a map in the metadata that were added, changed or removed, and pass a test.
+func changedKeys(field, test string) string {
+	return letBoth("POD.metadata.?"+field+".orValue({})",
+		"(new.filter(key, old[?key] != new[?key]) + old.filter(key, !(key in new))).filter(key,"+indented(test)+")")
+}
+
+// changedAmong is changedKeys for a few known keys, which it finds without a loop over the map.
+func changedAmong(field string, keys []string) string {
+	return celList(keys) + ".filter(key," + indented(differs("POD.metadata.?"+field+"[?key]")) + ")"
+}
+
+func indented(lines string) string { return strings.ReplaceAll("\n"+lines, "\n", "\n  ") }
+
+// celList quotes as the chart's template does: CEL reads Go's ASCII string literals.
+func celList(values []string) string {
+	var quoted []string
+	for _, value := range values {
+		quoted = append(quoted, strconv.QuoteToASCII(value))
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}

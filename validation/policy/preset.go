@@ -1,0 +1,105 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/stillpod/stillpod/validation/internal/text"
+)
+
+// A presetUse switches a preset on, for a tool that is installed as the preset assumes or otherwise.
+type presetUse struct {
+	Name string `yaml:"name"`
+	// Namespace takes the place of the namespace in each of the preset's service accounts.
+	Namespace string `yaml:"namespace,omitempty"`
+	// ServiceAccounts take the place of the preset's own.
+	ServiceAccounts []string `yaml:"serviceAccounts,omitempty,flow"`
+}
+
+// MarshalYAML writes a plain use as its name.
+func (u presetUse) MarshalYAML() (any, error) {
+	if u.Namespace == "" && u.ServiceAccounts == nil {
+		return u.Name, nil
+	}
+	type withoutMethods presetUse
+	return withoutMethods(u), nil
+}
+
+func readPresetUse(n node) presetUse {
+	if n.Kind != yaml.MappingNode {
+		return presetUse{Name: n.oneOf("preset", presetNames()...)}
+	}
+	var u presetUse
+	n.fields(map[string]func(node){
+		"name":            func(n node) { u.Name = n.oneOf("preset", presetNames()...) },
+		"namespace":       func(n node) { u.Namespace = readNamespace(n) },
+		"serviceAccounts": func(n node) { u.ServiceAccounts = n.nonEmptyList(readServiceAccount, "to keep the preset's own") },
+	})
+	switch preset, err := presetExemptions(u.Name); {
+	case err != nil:
+		n.fail("needs a name; choose from " + strings.Join(presetNames(), ", "))
+	case u.Namespace != "" && u.ServiceAccounts != nil:
+		n.fail("has both namespace and serviceAccounts; each account names its own namespace")
+	case u.Namespace != "" && len(preset[0].Subjects.ServiceAccounts) == 0:
+		n.fail("preset " + u.Name + " names no service account to move; to narrow it, give serviceAccounts")
+	}
+	return u
+}
+
+func readNamespace(n node) string {
+	if len(content.IsDNS1123Label(n.text())) > 0 {
+		n.fail(text.Quote(n.text()) + " is not a namespace's name, and patterns do not work here")
+	}
+	return n.text()
+}
+
+func (u presetUse) exemptions() ([]Exemption, error) {
+	exemptions, err := presetExemptions(u.Name)
+	for i := range exemptions {
+		accounts := &exemptions[i].Subjects.ServiceAccounts
+		if u.ServiceAccounts != nil {
+			*accounts = slices.Clone(u.ServiceAccounts)
+		} else if u.Namespace != "" {
+			for j, account := range *accounts {
+				_, name, _ := strings.Cut(account, "/")
+				(*accounts)[j] = u.Namespace + "/" + name
+			}
+		}
+	}
+	return exemptions, err
+}
+
+func presetExemptions(name string) ([]Exemption, error) {
+	preset, err := parseEmbedded("presets/" + name + ".yaml")
+	return preset.Exemptions, err
+}
+
+func presetNames() []string {
+	files, _ := embedded.ReadDir("presets") // The build fails if it is missing.
+	var names []string
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file.Name(), ".yaml"))
+	}
+	return names
+}
+
+// shippedPresets holds the exemptions of all presets, switched on or not, each beside its preset's name.
+type shippedPresets struct {
+	exemptions []Exemption
+	names      []string
+}
+
+func loadShippedPresets() (shipped shippedPresets, err error) {
+	for _, name := range presetNames() {
+		exemptions, err := presetExemptions(name)
+		if err != nil {
+			return shipped, err
+		}
+		shipped.exemptions = append(shipped.exemptions, exemptions...)
+		shipped.names = append(shipped.names, slices.Repeat([]string{name}, len(exemptions))...)
+	}
+	return shipped, nil
+}
