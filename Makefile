@@ -21,7 +21,7 @@ test-unit: ## Run the unit tests, with the race detector where cgo allows it
 	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) ./...
 
 test-e2e: $(CONTROL_PLANE) ## Test against Kubernetes' own validation and a real kube-apiserver
-	cd e2e && go test -count=1 -p 1 -timeout 30m ./oracle ./apiserver ./manifests
+	cd e2e && go test -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v /kind)
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on both modules
 	go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
@@ -37,7 +37,7 @@ bench: $(CONTROL_PLANE) ## Measure CPU, memory and latency against a floor and c
 image: ## Build the container image, named IMAGE
 	docker build -t $(IMAGE) .
 
-manifests: ## Regenerate the webhook configurations from manifests/base/policy.yaml
+manifests: ## Regenerate the admission objects from manifests/base/policy.yaml, and what the chart takes from the code
 	go run ./manifests/generate $(MANIFESTS)
 
 install-self-signed: ## Install, upgrade or renew in kubectl's current cluster, without cert-manager

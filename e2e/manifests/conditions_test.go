@@ -57,11 +57,15 @@ func (r router) calls(t *testing.T, namespaceLabel string, update validation.Upd
 		namespace["stillpod.dev/profile"] = namespaceLabel
 	}
 
+	evaluated := 0
 	for _, hook := range r.hooks {
 		selector, err := hook.GetParsedNamespaceSelector()
 		harness.Must(t, err)
 		if !selector.Matches(namespace) || !(&rules.Matcher{Rule: hook.GetRules()[0], Attr: attributes}).Matches() {
 			continue
+		}
+		if evaluated++; evaluated > 2 {
+			t.Errorf("%s is a third entry for one update to pay for", hook.GetName())
 		}
 		result := hook.GetCompiledMatcher(r.compiler).Match(t.Context(), versioned, nil, nil)
 		if result.Error != nil {
@@ -101,30 +105,23 @@ func developer() authenticationv1.UserInfo {
 }
 
 func TestConditionsKeepInStepWithTheGuards(t *testing.T) {
-	r, updates, strict := newRouter(t), legalUpdates(t, 60), builtinProfile(t, "strict")
-	fired := map[string]bool{}
+	r, updates := newRouter(t), legalUpdates(t, 60)
+	fired := map[string]bool{"frozen": true} // Nothing is, in the built-in policy.
 	for _, name := range []string{"advise", "protect", "strict"} {
 		profile := builtinProfile(t, name)
 		closed, open := []string{"/validate/" + name + " Fail"}, []string{"/validate/" + name + " Ignore"}
 		for what, update := range updates {
 			decision, reached := profile.Decide(update, developer()), r.calls(t, name, update, developer())
-			onStatus, guarded := update.Subresource() == validation.Status, false
-			for finding := range strict.GuardFindings(update, developer()) {
-				fired[finding.Guard], guarded = true, true
+			var want []string
+			if !decision.Allowed() {
+				want = closed
+			} else if len(decision.Findings) > 0 {
+				want = open
 			}
-			var agrees bool
-			switch {
-			case !decision.Allowed() && !onStatus:
-				agrees = slices.Equal(reached, closed)
-			case len(decision.Findings) > 0:
-				agrees = slices.Equal(reached, open)
-			case guarded || onStatus && strings.Contains(what, "ontainerStatuses"):
-				// A needless call is harmless so long as it fails open.
-				agrees = reached == nil || slices.Equal(reached, open)
-			default:
-				agrees = reached == nil
+			for _, finding := range decision.Findings {
+				fired[finding.Guard] = true
 			}
-			if !agrees {
+			if !slices.Equal(reached, want) {
 				t.Errorf("%s under %s has findings %v, and reaches %q", what, name, decision.Findings, reached)
 			}
 		}
@@ -167,9 +164,9 @@ func TestConditionsKeepInStepWithTheBuiltinExemptions(t *testing.T) {
 			decision := strict.Decide(update, caller)
 			var want []string
 			switch {
-			case !decision.Allowed() && update.Subresource() != validation.Status:
+			case !decision.Allowed():
 				want = []string{"/validate/strict Fail"}
-			case !decision.Allowed(), len(decision.Findings) > 0 && decision.Findings[0].Exemption == "break-glass":
+			case len(decision.Findings) > 0 && decision.Findings[0].Exemption == "break-glass":
 				want = []string{"/validate/strict Ignore"}
 			}
 			if got := r.calls(t, "strict", update, caller); !slices.Equal(got, want) {
@@ -192,6 +189,7 @@ func TestTheNamespaceLabelSelectsTheProfile(t *testing.T) {
 		{"shop", "protect", "/validate/protect Fail"},
 		{"shop", "strict", "/validate/strict Fail"},
 		{"shop", "off", ""},
+		{"shop", "upstream", ""},
 		{"kube-system", "strict", ""},
 		{"stillpod", "strict", ""},
 	} {

@@ -51,7 +51,7 @@ func imageGuard() guard {
 }
 
 // allContainers lines up by position between the pods of an accepted update.
-const allContainers = "POD.spec.?initContainers.orValue([]) + POD.spec.containers"
+const allContainers = "dyn(POD.spec.?initContainers.orValue([])) + dyn(POD.spec.containers)"
 
 // eachContainer pairs containers by name, so that reordering them is left to the rules.
 func eachContainer(e edit, visit func(path string, before, after *corev1.Container)) {

@@ -103,18 +103,18 @@ func eachChangedAmount(key string, old, new []corev1.ContainerStatus, visit func
 // pod's own status passes for a list of one.
 func changedAmounts(keys []string) string {
 	const (
-		pairs = "[[[dyn(oldObject.status)], [dyn(object.status)]],\n" +
-			" [oldObject, object].map(pod, dyn(pod.status).?initContainerStatuses.orValue([])),\n" +
-			" [oldObject, object].map(pod, dyn(pod.status).?containerStatuses.orValue([]))]"
+		pairs = "[dyn([[oldObject.status], [object.status]]),\n" +
+			" dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),\n" +
+			" dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))]"
 		hasAmounts = "has(s.resources) || has(s.allocatedResources)"
 		// Quantities compare by value, not as they are spelt.
-		byValue = "s[?key].optMap(v, (key == 'resources' ? [v.?requests, v.?limits] : [optional.of(v)]).map(list,\n" +
-			"  dyn(list.orValue({}).transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])"
+		byValue = "s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,\n" +
+			"  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])"
 	)
 	// Padding is dropped in one cheap pass, and entries are matched by name only if their order does not settle it.
 	withoutPadding := let("names", "pair[0].map(s, "+hasAmounts+", s.?name.orValue(''))",
 		"pair.map(list, list.filter(s, "+hasAmounts+" || s.?name.orValue('') in names))")
-	differsByName := "pair[0].map(s, [s.?name, s[?key]]) != pair[1].map(s, [s.?name, s[?key]]) &&\n" +
+	differsByName := "pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&\n" +
 		"(pair[0] + pair[1]).exists(c, key in c && " + let("values", "pair.map(list, list.map(s, s.?name == c.?name,"+indented(byValue)+"))", "values[0] != values[1]") + ")"
 	return let("pairs", pairs+".map(pair, pair[0] != pair[1],"+indented(withoutPadding)+")",
 		celList(keys)+".filter(key, pairs.exists(pair,"+indented(differsByName)+"))")

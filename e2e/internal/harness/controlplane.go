@@ -1,34 +1,45 @@
 package harness
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/go-logr/logr"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/yaml"
 )
+
+// loopback names a Service, and its namespace, that leads to this machine.
+const loopback = "loopback"
+
+// OtherAPIServer returns the kube-apiserver to run in place of the one that make builds, if any.
+func OtherAPIServer() string { return os.Getenv("KUBE_APISERVER") }
 
 // ControlPlane is a kube-apiserver and an etcd, with no controllers and no nodes.
 type ControlPlane struct {
-	// Config and Client belong to an administrator.
+	// Config, Client and Admin belong to an administrator. Admin refuses unknown fields.
 	Config  *rest.Config
 	Client  *kubernetes.Clientset
+	Admin   client.Client
 	EtcdURL string
 
 	environment *envtest.Environment
 }
 
 // StartControlPlane runs the binaries that make builds. Unless auditLog is empty, the API server
-// writes that file under the audit policy that stillpod ships.
-func StartControlPlane(auditLog string) (*ControlPlane, error) {
-	apiServer, etcd := &envtest.APIServer{Path: Path("bin/kube-apiserver")}, &envtest.Etcd{Path: Path("bin/etcd")}
+// writes that file under the audit policy that stillpod ships. Each flag is name=value.
+func StartControlPlane(auditLog string, flags ...string) (*ControlPlane, error) {
+	apiServer, etcd := &envtest.APIServer{Path: cmp.Or(OtherAPIServer(), Path("bin/kube-apiserver"))}, &envtest.Etcd{Path: Path("bin/etcd")}
 	for _, binary := range []string{apiServer.Path, etcd.Path} {
 		if _, err := os.Stat(binary); err != nil {
 			return nil, fmt.Errorf("%w; run make bin/kube-apiserver bin/etcd", err)
@@ -37,6 +48,10 @@ func StartControlPlane(auditLog string) (*ControlPlane, error) {
 	apiServer.Configure().Disable("disable-admission-plugins")
 	if auditLog != "" {
 		apiServer.Configure().Set("audit-policy-file", Path("manifests/audit-policy.yaml")).Set("audit-log-path", auditLog)
+	}
+	for _, flag := range flags {
+		name, value, _ := strings.Cut(flag, "=")
+		apiServer.Configure().Set(name, value)
 	}
 	log.SetLogger(logr.Discard())
 	environment := &envtest.Environment{
@@ -50,39 +65,40 @@ func StartControlPlane(auditLog string) (*ControlPlane, error) {
 		return nil, fmt.Errorf("starting the control plane: %w", err)
 	}
 	config.QPS = -1
-	client, err := kubernetes.NewForConfig(config)
+	c := &ControlPlane{Config: config, EtcdURL: etcd.URL.String(), environment: environment}
+	if c.Client, err = kubernetes.NewForConfig(config); err == nil {
+		c.Admin, err = client.New(config, client.Options{FieldValidation: metav1.FieldValidationStrict})
+	}
+	if err == nil {
+		err = c.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: loopback}}, &corev1.Service{
+			ObjectMeta: metav1.ObjectMeta{Namespace: loopback, Name: loopback},
+			Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeExternalName, ExternalName: "127.0.0.1"},
+		})
+	}
 	if err != nil {
 		return nil, errors.Join(err, environment.Stop())
 	}
-	return &ControlPlane{Config: config, Client: client, EtcdURL: etcd.URL.String(), environment: environment}, nil
+	return c, nil
+}
+
+// Create stores objects, in order.
+func (c *ControlPlane) Create(objects ...client.Object) error {
+	for _, object := range objects {
+		if err := c.Admin.Create(context.Background(), object); err != nil {
+			return fmt.Errorf("creating %s: %.3000w", object.GetName(), err)
+		}
+	}
+	return nil
+}
+
+// Install stores a trial's admission objects. They take effect within about a second.
+func (c *ControlPlane) Install(trial Trial, stream []byte) error {
+	objects, err := trial.Objects(stream)
+	if err != nil {
+		return err
+	}
+	return c.Create(objects...)
 }
 
 // Stop ends both processes and removes their data.
 func (c *ControlPlane) Stop() error { return c.environment.Stop() }
-
-// ReadYAML strictly decodes a file in the repository that holds one object.
-func ReadYAML[T any](relative string) (*T, error) {
-	data, err := os.ReadFile(Path(relative))
-	if err != nil {
-		return nil, err
-	}
-	object := new(T)
-	return object, yaml.UnmarshalStrict(data, object)
-}
-
-// ClientConfig sends a webhook's calls to one of this server's routes.
-func (s *Server) ClientConfig(path string) admissionregistrationv1.WebhookClientConfig {
-	return admissionregistrationv1.WebhookClientConfig{URL: new(s.URL + path), CABundle: s.CA}
-}
-
-// ShippedWebhooks returns the configuration in manifests/base, calling this server instead of the Service.
-func (s *Server) ShippedWebhooks() (*admissionregistrationv1.ValidatingWebhookConfiguration, error) {
-	configuration, err := ReadYAML[admissionregistrationv1.ValidatingWebhookConfiguration]("manifests/base/webhooks.yaml")
-	if err != nil {
-		return nil, err
-	}
-	for i, hook := range configuration.Webhooks {
-		configuration.Webhooks[i].ClientConfig = s.ClientConfig(*hook.ClientConfig.Service.Path)
-	}
-	return configuration, nil
-}

@@ -95,7 +95,7 @@ func writeCertificate(certFile, keyFile string) (ca []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	leaf, err := certs.Issue(authority, time.Now().Add(24*time.Hour), "127.0.0.1")
+	leaf, err := certs.Issue(authority, time.Now().Add(24*time.Hour), "127.0.0.1", loopback+"."+loopback+".svc")
 	return authority.Cert, errors.Join(err, os.WriteFile(certFile, leaf.Cert, 0o600), os.WriteFile(keyFile, leaf.Key, 0o600))
 }
 

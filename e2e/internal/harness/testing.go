@@ -41,9 +41,9 @@ func Stillpod(t testing.TB, flags ...string) *Server {
 }
 
 // Cluster runs a control plane until the test ends.
-func Cluster(t testing.TB, auditLog string) *ControlPlane {
+func Cluster(t testing.TB, auditLog string, flags ...string) *ControlPlane {
 	t.Helper()
-	cluster, err := StartControlPlane(auditLog)
+	cluster, err := StartControlPlane(auditLog, flags...)
 	Must(t, err)
 	t.Cleanup(func() { Must(t, cluster.Stop()) })
 	return cluster

@@ -16,7 +16,7 @@ replacements:
     fieldPath: data.[ca.crt]
   targets:
   - select:
-      group: admissionregistration.k8s.io
+      kind: (Validating|Mutating)WebhookConfiguration
     fieldPaths: [webhooks.*.clientConfig.caBundle]
     options:
       create: true

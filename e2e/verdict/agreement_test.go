@@ -1,0 +1,75 @@
+package verdict
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+func TestEverySetUpAgrees(t *testing.T) {
+	const policies, updatesPerPod = 8, 25
+	s, presets := newStage(t, ""), slices.Sorted(maps.Keys(readCatalog(t).Presets))
+	for name, label := range namespaces() {
+		s.namespace(t, name, label)
+	}
+	seen, endpoints, total := map[policy.Kind]int{}, map[validation.Subresource]int{}, 0
+	for seed := range uint64(policies) {
+		g := generator{rand.New(rand.NewPCG(seed, 1))}
+		body := g.policy(presets)
+		in := s.install(t, body)
+		for _, namespace := range append(slices.Sorted(maps.Keys(namespaces())), "shop", "shop-eu", "shop-eu", "db", "db", "tools") {
+			profile := namespaces()[namespace]
+			if profile == "off" {
+				profile = "upstream"
+			} else if !slices.Contains(in.policy.ProfileNames(), profile) {
+				profile = ""
+			}
+			old := g.pod()
+			pod := in.store(t, namespace, old)
+			wantCalls := in.calls(t)
+			for range updatesPerPod {
+				subresource, sent := g.update(old)
+				decision, accepted := pod.agree(t, profile, subresource, sent, g.caller())
+				if t.Failed() {
+					t.Fatalf("under the policy of seed %d:\n%s", seed, body)
+				} else if !accepted {
+					continue
+				}
+				total, endpoints[subresource] = total+1, endpoints[subresource]+1
+				for kind := range decision.Counts {
+					seen[kind]++
+				}
+				if len(decision.Findings) > 0 && !strings.Contains(decision.Findings[0].Exemption, "control plane") {
+					wantCalls++
+				}
+			}
+			if got := in.calls(t); got != wantCalls {
+				t.Fatalf("in %s the server has had %d calls, want %d: one for each update with a finding\n%s", namespace, got, wantCalls, body)
+			}
+		}
+	}
+
+	t.Logf("%d updates, by endpoint: %v", total, endpoints)
+	if total < 2500 || len(endpoints) != 4 {
+		t.Error("Kubernetes accepted too few")
+	}
+	for _, guard := range policy.Guards() {
+		for _, action := range []policy.Action{policy.Deny, policy.Exempt} {
+			if count := seen[policy.Kind{Guard: guard, Action: action}]; count < 5 {
+				t.Errorf("only %d updates had %s under guard %s", count, action, guard)
+			}
+		}
+	}
+}
+
+func (in *install) calls(t *testing.T) int {
+	page, err := in.server.Metrics()
+	harness.Must(t, err)
+	return int(harness.Sum(page, "stillpod_decisions_total{"))
+}

@@ -1,0 +1,271 @@
+// Package verdict holds a policy to one verdict: in Go, and through a real kube-apiserver with the
+// server up, with it down, and in native mode.
+package verdict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/diff"
+	"k8s.io/client-go/rest"
+
+	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+const (
+	header       = "apiVersion: stillpod.dev/v1\nkind: Policy\n"
+	profileLabel = "stillpod.dev/profile"
+	// Each policy here has this profile, by which to tell that its objects are in force. It sorts last.
+	probeProfile = "  zz-probe: {extends: upstream, guards: {image: deny, deadline: warn}}\n"
+
+	unjudged, up, down, native = "unjudged", "up", "down", "native"
+)
+
+func setUps() []string { return []string{up, down, native} }
+
+type stage struct {
+	*harness.ControlPlane
+	binary, auditLog string
+	serial           atomic.Int64
+}
+
+func newStage(t *testing.T, auditLog string) *stage {
+	// Without these two plugins, a pod is stored as it is sent.
+	flags := []string{"disable-admission-plugins=ServiceAccount,DefaultTolerationSeconds"}
+	if harness.OtherAPIServer() == "" {
+		// These two want a Node for a resize.
+		flags[0] += ",PodResizeValidator,NodeDeclaredFeatureValidator"
+		flags = append(flags, "feature-gates=TaintTolerationComparisonOperators=true")
+	}
+	s := &stage{ControlPlane: harness.Cluster(t, auditLog, flags...), auditLog: auditLog}
+	var err error
+	s.binary, err = harness.Build(t.TempDir())
+	harness.Must(t, err)
+	s.namespace(t, "probe", "zz-probe")
+	return s
+}
+
+func (s *stage) namespace(t *testing.T, name, profile string) {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	if profile != "" {
+		namespace.Labels = map[string]string{profileLabel: profile}
+	}
+	harness.Must(t, s.Create(namespace))
+}
+
+// An install is one policy, in force in all three set-ups. A pod's trial label says which one judges it.
+type install struct {
+	*stage
+	name   string
+	policy *policy.Policy
+	server *harness.Server
+}
+
+func (s *stage) install(t *testing.T, body string) *install {
+	file := filepath.Join(t.TempDir(), "policy.yaml")
+	harness.Must(t, os.WriteFile(file, []byte(header+body), 0o600))
+	loaded, err := policy.Load(file)
+	harness.Must(t, err)
+	in := &install{stage: s, name: fmt.Sprint("p", s.serial.Add(1)), policy: loaded}
+	in.server, err = harness.Serve(t.TempDir(), exec.Command(s.binary, "serve", "--policy", file))
+	harness.Must(t, err)
+	t.Cleanup(func() { harness.Must(t, in.server.Stop()) })
+
+	for setUp, server := range map[string]*harness.Server{up: in.server, down: {URL: "https://127.0.0.1:1", CA: in.server.CA}, native: nil} {
+		stream, err := manifests.Admission(loaded, manifests.Options{Native: setUp == native})
+		harness.Must(t, err)
+		harness.Must(t, s.Install(harness.Trial{Name: in.name + setUp, Server: server}, stream))
+	}
+	probe := in.store(t, "probe", webPod())
+	harness.Eventually(t, "the objects to take effect", func() error {
+		for _, setUp := range setUps() {
+			refused := probe.send(setUp, validation.Main, edited(webPod(), swapImage), caller{name: "probe"})
+			warned := probe.send(setUp, validation.Main, edited(webPod(), func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(9)) }), caller{name: "probe"})
+			if refused.err == nil || setUp != down && warned.warnings == "" {
+				return errors.New("not yet " + setUp)
+			}
+		}
+		return nil
+	})
+	return in
+}
+
+// A stored pod has a copy for each set-up, and one that nothing judges.
+type stored struct {
+	*install
+	copies map[string]*corev1.Pod
+}
+
+// store takes each copy through the writes that lead to the given state.
+func (in *install) store(t *testing.T, namespace string, want *corev1.Pod) stored {
+	t.Helper()
+	s, serial := stored{in, map[string]*corev1.Pod{}}, in.serial.Add(1)
+	pods, responder := in.Client.CoreV1().Pods(namespace), breakGlass()
+	for _, setUp := range append(setUps(), unjudged) {
+		s.copies[setUp] = &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint(setUp, "-", serial)}}
+		pod := s.as(setUp, want)
+		pod.Spec.EphemeralContainers = nil
+		created, err := pods.Create(t.Context(), pod, metav1.CreateOptions{})
+		harness.Must(t, err)
+		s.copies[setUp] = created
+		if len(want.Spec.EphemeralContainers) > 0 {
+			harness.Must(t, s.put(setUp, validation.EphemeralContainers, want, responder).Do(t.Context()).Error())
+		}
+		harness.Must(t, s.put(setUp, validation.Status, want, responder).Do(t.Context()).Error())
+		if want.DeletionTimestamp != nil {
+			harness.Must(t, pods.Delete(t.Context(), pod.Name, metav1.DeleteOptions{}))
+		}
+		s.copies[setUp], err = pods.Get(t.Context(), pod.Name, metav1.GetOptions{})
+		harness.Must(t, err)
+	}
+	return s
+}
+
+// as gives a pod the identity of one of the copies.
+func (s stored) as(setUp string, pod *corev1.Pod) *corev1.Pod {
+	pod = pod.DeepCopy()
+	pod.ObjectMeta = metav1.ObjectMeta{
+		Namespace: s.copies[setUp].Namespace, Name: s.copies[setUp].Name,
+		Labels: pod.Labels, Annotations: pod.Annotations, OwnerReferences: pod.OwnerReferences, Finalizers: pod.Finalizers,
+	}
+	metav1.SetMetaDataLabel(&pod.ObjectMeta, harness.TrialLabel, s.name+setUp)
+	return pod
+}
+
+func (s stored) put(setUp string, subresource validation.Subresource, pod *corev1.Pod, who caller) *rest.Request {
+	pod, user := s.as(setUp, pod), who.writing(s.copies[setUp])
+	request := s.Client.CoreV1().RESTClient().Put().UseProtobufAsDefault().Namespace(pod.Namespace).Resource("pods").Name(pod.Name).
+		WarningHandlerWithContext(rest.NoWarnings{}).SetHeader("Impersonate-User", user.Username).SetHeader("Impersonate-Group", user.Groups...)
+	for key, values := range user.Extra {
+		request.SetHeader("Impersonate-Extra-"+url.QueryEscape(key), values...)
+	}
+	if subresource != validation.Main {
+		request.SubResource(string(subresource))
+	}
+	return request.Body(pod)
+}
+
+type answer struct {
+	pod      *corev1.Pod // as it would be stored
+	err      error
+	warnings string // stillpod's
+}
+
+// send makes a dry run.
+func (s stored) send(setUp string, subresource validation.Subresource, pod *corev1.Pod, who caller) (a answer) {
+	result := s.put(setUp, subresource, pod, who).Param("dryRun", metav1.DryRunAll).Do(context.Background())
+	for _, warning := range result.Warnings() {
+		if strings.Contains(warning.Text, "stillpod") {
+			a.warnings += warning.Text + "\n"
+		}
+	}
+	a.pod = &corev1.Pod{}
+	a.err = result.Into(a.pod)
+	return a
+}
+
+// agree fails the test unless every set-up does what the Go engine decides, under the given
+// profile. It reports whether Kubernetes accepts the update at all.
+func (s stored) agree(t *testing.T, profileName string, subresource validation.Subresource, pod *corev1.Pod, who caller) (decision policy.Decision, accepted bool) {
+	t.Helper()
+	old, reference := s.copies[unjudged], s.send(unjudged, subresource, pod, who)
+	if reference.err != nil {
+		return decision, false
+	}
+	profile, err := s.policy.Profile(profileName)
+	harness.Must(t, err)
+	decision = profile.Decide(validation.NewUpdate(subresource, old, reference.pod), who.writing(old))
+	guards := func(action policy.Action) (names []string) {
+		for kind := range maps.Keys(decision.Counts) {
+			if kind.Action == action {
+				names = append(names, kind.Guard)
+			}
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	for _, setUp := range setUps() {
+		got, right := s.send(setUp, subresource, pod, who), false
+		switch refusal := fmt.Sprint(got.err); {
+		case decision.Allowed() && setUp == native:
+			right = got.err == nil && slices.Equal(guardsNamed(got.warnings), guards(policy.Warn))
+		case decision.Allowed():
+			right = got.err == nil && (got.warnings != "") == (setUp == up && guards(policy.Warn) != nil)
+		case setUp == down:
+			right = strings.Contains(refusal, `failed calling webhook "enforce.`+profile.Name()+".")
+		default:
+			right = apierrors.IsForbidden(got.err) && strings.Contains(refusal, "stillpod's profile "+profile.Name()+" refuses") &&
+				(setUp == up || slices.Equal(guardsNamed(refusal), guards(policy.Deny)))
+		}
+		if !right {
+			t.Errorf("%s, for %+v at pods/%s in %s: Go finds %v\nbut the API server says %.1500v and warns %q\n%s",
+				setUp, who, subresource, old.Namespace, decision.Counts, got.err, got.warnings, diff.Diff(old, reference.pod))
+		}
+	}
+	return decision, true
+}
+
+func guardsNamed(nativeMessage string) (names []string) {
+	for _, found := range regexp.MustCompile(` Guard ([a-z-]+): `).FindAllStringSubmatch(nativeMessage, -1) {
+		names = append(names, found[1])
+	}
+	return slices.Sorted(slices.Values(names))
+}
+
+type caller struct {
+	name   string
+	groups []string
+	// self and node are what its token is bound to.
+	self bool
+	node string
+}
+
+func breakGlass() caller { return caller{name: "responder", groups: []string{"stillpod:break-glass"}} }
+
+// writing returns the caller as admission sees it. Anyone may write anything here, as far as RBAC goes.
+func (c caller) writing(pod *corev1.Pod) authenticationv1.UserInfo {
+	user := authenticationv1.UserInfo{Username: c.name, Groups: append([]string{"system:masters", "system:authenticated"}, c.groups...), Extra: map[string]authenticationv1.ExtraValue{}}
+	if c.node != "" {
+		user.Extra["authentication.kubernetes.io/node-name"] = []string{c.node}
+		user.Extra["authentication.kubernetes.io/pod-uid"] = []string{"another"}
+	}
+	if c.self {
+		user.Extra["authentication.kubernetes.io/pod-uid"] = []string{string(pod.UID)}
+	}
+	return user
+}
+
+func webPod() *corev1.Pod {
+	return &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": "web", "pod-template-hash": "abc"}, Finalizers: []string{"example.com/hold"}},
+		Spec:       corev1.PodSpec{NodeName: "node-1", Containers: []corev1.Container{{Name: "app", Image: "web:1"}}},
+		Status:     corev1.PodStatus{PodIP: "10.244.0.5", ContainerStatuses: []corev1.ContainerStatus{{Name: "app"}}},
+	}
+}
+
+func edited(pod *corev1.Pod, changes ...func(*corev1.Pod)) *corev1.Pod {
+	pod = pod.DeepCopy()
+	for _, change := range changes {
+		change(pod)
+	}
+	return pod
+}
+
+func swapImage(pod *corev1.Pod) { pod.Spec.Containers[0].Image += "0" }

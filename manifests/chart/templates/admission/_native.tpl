@@ -1,0 +1,155 @@
+{{/*
+Native mode. However many profiles there are, two policies serve them all: one denies, and one
+warns and audits. Each looks up the namespace's profile, once it knows that something has changed.
+*/}}
+{{- define "stillpod.native" -}}
+{{- $enforce := dict "root" . "name" "stillpod-enforce" "actions" (list "deny") }}
+{{- $report := dict "root" . "name" "stillpod-report" "actions" (list "warn" "audit") }}
+{{- range list $enforce $report }}
+  {{- $_ := include "stillpod.native.prepare" . }}
+  {{- if .guards }}
+    {{- $policy := include "stillpod.native.policy" . }}
+    {{- $_ = include "stillpod.size" $policy }}
+    {{- $policy }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Adds the profiles and the guards that have one of the policy's actions, and all that they freeze. */}}
+{{- define "stillpod.native.prepare" -}}
+{{- $profiles := list }}
+{{- $used := dict }}
+{{- $frozen := dict "labels" list "annotations" list }}
+{{- range $profile := .root.profiles }}
+  {{- $guards := list }}
+  {{- range $.actions }}{{ $guards = concat $guards (get $profile .) }}{{ end }}
+  {{- range $guards }}{{ $_ := set $used .name true }}{{ end }}
+  {{- if $guards }}
+    {{- $profiles = append $profiles $profile }}
+    {{- range $kind, $keys := $profile.frozen }}{{ $_ := set $frozen $kind (concat (get $frozen $kind) $keys) }}{{ end }}
+  {{- end }}
+{{- end }}
+{{- $keys := dict "frozen" $frozen "labels" "variables.frozen[0]" "annotations" "variables.frozen[1]" }}
+{{- $guards := list }}
+{{- range .root.catalog.guards }}
+  {{- if hasKey $used .name }}
+    {{- $filled := include "stillpod.cel.fillIn" (set $keys "guard" .) | fromJson }}
+    {{- range $key, $value := omit . "changed" "keys" }}{{ $_ := set $filled $key $value }}{{ end }}
+    {{- $guards = append $guards $filled }}
+  {{- end }}
+{{- end }}
+{{- $_ := set (set . "profiles" $profiles) "guards" $guards }}
+{{- end }}
+
+{{- define "stillpod.native.policy" -}}
+{{- $denies := has "deny" .actions }}
+{{- $exemptions := include "stillpod.cel.exemptions" . }}
+{{- $names := list }}
+{{- $checkUnscheduled := list }}
+{{- $audits := false }}
+{{- range .profiles }}
+  {{- $names = append $names .name }}
+  {{- if .checksUnscheduled }}{{ $checkUnscheduled = append $checkUnscheduled .name }}{{ end }}
+  {{- $audits = or $audits (and (not $denies) .audit) }}
+{{- end }}
+{{- include "stillpod.header" (dict "root" .root "kind" "ValidatingAdmissionPolicy" "name" .name) }}
+spec:
+  failurePolicy: {{ ternary "Fail" "Ignore" $denies }}
+  matchConstraints:
+    resourceRules: {{- include "stillpod.rules" .guards | nindent 4 }}
+    {{- include "stillpod.selector" (dict "root" .root "names" $names) | nindent 4 }}
+  matchConditions:
+  - name: guarded-fields-changed
+    expression: |-
+      {{- include "stillpod.cel.notKubernetes" .root | nindent 6 }} &&
+      ({{ include "stillpod.cel.changed" .guards | indent 8 | trimAll " " }}) &&
+      !{{ .root.breakGlass }}
+  variables:
+  - name: profile
+    expression: |-
+      [namespaceObject.metadata.?labels[?'stillpod.dev/profile'].orValue('')].map(label,
+        label in {{ include "stillpod.cel.list" .root.labelValues }} ? label : {{ include "stillpod.cel.quote" .root.policy.defaultProfile }})[0]
+  - name: judged
+    expression: |-
+      has(oldObject.spec.nodeName) || variables.profile in {{ include "stillpod.cel.list" $checkUnscheduled }}
+  - name: frozen
+    expression: {{ include "stillpod.native.frozen" .profiles | include "stillpod.expression" | indent 4 | trim }}
+  {{- with $exemptions }}
+  - name: exemptions
+    expression: {{ include "stillpod.expression" . | indent 4 | trim }}
+  {{- end }}
+  # Each guard's variable words what it has found, and is empty if that is nothing.
+  {{- range .guards }}
+  - name: {{ include "stillpod.native.variable" . }}
+    expression: |-
+      {{- include "stillpod.native.finding" (dict "guard" . "exemptions" (and $exemptions "variables.exemptions")) | nindent 6 }}
+  {{- end }}
+  {{- range $action := .actions }}
+  {{- if or (ne . "audit") $audits }}
+  - name: {{ . }}
+    expression: |-
+      {{- include "stillpod.native.findings" (dict "profiles" $.profiles "guards" $.guards "action" .) | nindent 6 }}
+  {{- end }}
+  {{- end }}
+  validations:
+  {{- if $denies }}
+  - expression: variables.deny == ''
+    reason: Forbidden
+    message: stillpod refuses this change; make it in the pod's workload, or recreate the pod
+    messageExpression: |-
+      "stillpod's profile " + variables.profile + " refuses this change." + variables.deny
+  {{- else }}
+  - expression: variables.warn == ''
+    message: stillpod warns of this change; make it in the pod's workload, or recreate the pod
+    messageExpression: |-
+      "stillpod's profile " + variables.profile + " warns of this change." + variables.warn
+  {{- end }}
+  {{- if $audits }}
+  # A binding for Audit alone would be a third policy for each update to match.
+  auditAnnotations:
+  - key: audit
+    valueExpression: |-
+      variables.audit == '' ? '' : "stillpod's profile " + variables.profile + " records this change." + variables.audit
+  {{- end }}
+{{- include "stillpod.header" (dict "root" .root "kind" "ValidatingAdmissionPolicyBinding" "name" .name) }}
+spec:
+  policyName: {{ .name }}
+  validationActions: {{ ternary "[Deny]" "[Warn, Audit]" $denies }}
+{{- end }}
+
+{{- define "stillpod.native.variable" }}guard_{{ replace "-" "_" .name }}{{ end }}
+
+{{/* The profile's frozen labels and annotations, as two regular expressions. */}}
+{{- define "stillpod.native.frozen" -}}
+{{- range . }}
+{{- if or .frozen.labels .frozen.annotations }}
+variables.profile == {{ include "stillpod.cel.quote" .name }} ? [{{ include "stillpod.cel.regex" .frozen.labels }}, {{ include "stillpod.cel.regex" .frozen.annotations }}] :
+{{- end }}
+{{- end }}
+['^$', '^$']
+{{- end }}
+
+{{/* The API server drops a warning that has a control character, so only printable text is taken from the pod. */}}
+{{- define "stillpod.native.finding" -}}
+!({{ .guard.changed }}) ? '' :
+[{{ include "stillpod.cel.unlifted" . }}].map(keys, size(keys) == 0 ? '' :
+  ' Guard {{ .guard.name }}: ' + [string(keys[0])].map(key, {{ .guard.subject | indent 2 | trim }})[0].find('^[ -~]{0,400}') +
+  (size(keys) > 1 ? ', and ' + string(size(keys) - 1) + ' more' : '') +
+  {{ include "stillpod.cel.quote" (print "; instead: " .guard.remedy ".") }})[0]
+{{- end }}
+
+{{/* What the guards with one action have found. It takes profiles, guards and action. */}}
+{{- define "stillpod.native.findings" -}}
+{{- $findings := list }}
+{{- range $guard := .guards }}
+  {{- $where := list }}
+  {{- range $profile := $.profiles }}
+    {{- range get $profile $.action }}{{ if eq .name $guard.name }}{{ $where = append $where $profile.name }}{{ end }}{{ end }}
+  {{- end }}
+  {{- with $where }}
+    {{- $findings = append $findings (printf "(variables.profile in %s ? variables.%s : '')" (include "stillpod.cel.list" .) (include "stillpod.native.variable" $guard)) }}
+  {{- end }}
+{{- end -}}
+!variables.judged ? '' :
+{{ join " +\n" $findings | default "''" }}
+{{- end }}

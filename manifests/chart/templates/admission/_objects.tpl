@@ -1,0 +1,125 @@
+{{/*
+The files in this directory turn a policy into admission objects. Helm runs them, and so does
+"stillpod manifests", which has only "include" and Sprig's plainer functions.
+
+stillpod.admission prints the objects. It takes:
+  policy      the effective policy, as "stillpod policy" prints it
+  catalog     what is built in, each guard's CEL above all
+  mode        webhook or native
+  namespace   stillpod's own
+  explain     whether to add the webhook for /explain
+  labels      more labels for every object
+  annotations more annotations for the webhook configurations
+  caBundle    for the webhooks, in base64, unless something injects it
+*/}}
+{{- define "stillpod.admission" -}}
+{{- $_ := include "stillpod.prepare" . -}}
+{{- if eq .mode "native" }}
+{{- include "stillpod.native" . }}
+{{- else }}
+{{- include "stillpod.webhooks" . }}
+{{- if .explain }}{{ include "stillpod.explain" . }}{{ end }}
+{{- end }}
+{{- include "stillpod.namespaces" . }}
+{{- end }}
+
+{{/* stillpod.prepare adds to its argument what the other templates share. */}}
+{{- define "stillpod.prepare" -}}
+{{- if or (gt (len .policy.profiles) 100) (gt (len .policy.exemptions) 1000) }}
+  {{- fail (printf "the policy is too large: it has %d profiles and %d exemptions, and the limits are 100 and 1000" (len .policy.profiles) (len .policy.exemptions)) }}
+{{- end }}
+{{- $_ := set . "hash" (toJson .policy | sha256sum | trunc 16) }}
+{{- $_ = set . "labelValues" (append (keys .policy.profiles) "off" | uniq | sortAlpha) }}
+
+{{- /* The two built-in exemptions come first. They are settled ahead of everything else. */}}
+{{- $_ = set . "controlPlane" (include "stillpod.cel.controlPlane" (index .policy.exemptions 0).subjects) }}
+{{- $_ = set . "breakGlass" (include "stillpod.cel.inGroups" (dict "user" "request.userInfo" "groups" (index .policy.exemptions 1).subjects.groups)) }}
+{{- $exemptions := list }}
+{{- range rest (rest .policy.exemptions) }}
+  {{- $exemptions = append $exemptions (dict "guards" .guards "cel" (include "stillpod.cel.exemption" .)) }}
+{{- end }}
+{{- $_ = set . "exemptions" $exemptions }}
+
+{{- /* Each profile that a label can select, with the guards that can fire, in all and by action. */}}
+{{- $profiles := list }}
+{{- range $name, $spec := omit .policy.profiles "off" }}
+  {{- $frozen := ternary (dict "labels" list "annotations" list) $spec.frozen (eq $spec.guards.frozen "off") }}
+  {{- $profile := dict "name" $name "checksUnscheduled" (eq $spec.unscheduled "check") "frozen" $frozen "guards" list "deny" list "warn" list "audit" list }}
+  {{- range $.catalog.guards }}
+    {{- $action := get $spec.guards .name }}
+    {{- if and (ne $action "off") (or (ne .name "frozen") $frozen.labels $frozen.annotations) }}
+      {{- $_ = set $profile "guards" (append $profile.guards .) }}
+      {{- $_ = set $profile $action (append (get $profile $action) .) }}
+    {{- end }}
+  {{- end }}
+  {{- $profiles = append $profiles $profile }}
+{{- end }}
+{{- $_ = set . "profiles" $profiles }}
+{{- end }}
+
+{{/* stillpod.header starts an object. It takes root, kind and name. */}}
+{{- define "stillpod.header" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: {{ .kind }}
+metadata:
+  name: {{ .name }}
+  labels:
+    app.kubernetes.io/name: stillpod
+    {{- range $key, $value := omit .root.labels "app.kubernetes.io/name" }}
+    {{ toJson $key }}: {{ toJson $value }}
+    {{- end }}
+  annotations:
+    stillpod.dev/policy-hash: "{{ .root.hash }}"
+    {{- if hasSuffix "WebhookConfiguration" .kind }}
+    admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
+    {{- range $key, $value := .root.annotations }}
+    {{ toJson $key }}: {{ toJson $value }}
+    {{- end }}
+    {{- end }}
+{{- end }}
+
+{{/* stillpod.rules selects the updates that some guards can fire on. */}}
+{{- define "stillpod.rules" -}}
+{{- $resources := list }}
+{{- range . }}{{ $resources = concat $resources .resources }}{{ end -}}
+- operations: [UPDATE]
+  apiGroups: [""]
+  apiVersions: [v1]
+  resources: [{{ uniq $resources | sortAlpha | join ", " }}]
+{{- end }}
+
+{{/* stillpod.selector selects the namespaces that have one of some profiles. It takes root and names. */}}
+{{- define "stillpod.selector" -}}
+{{- $excluded := concat (list "kube-system" .root.namespace) (.root.policy.excludedNamespaces | default list) | uniq -}}
+{{- $others := list }}
+{{- range .root.labelValues }}{{ if not (has . $.names) }}{{ $others = append $others . }}{{ end }}{{ end -}}
+namespaceSelector:
+  matchExpressions:
+  - {key: kubernetes.io/metadata.name, operator: NotIn, values: {{ include "stillpod.cel.list" $excluded }}}
+  {{- if has .root.policy.defaultProfile .names }}
+  - {key: stillpod.dev/profile, operator: NotIn, values: {{ include "stillpod.cel.list" $others }}}
+  {{- else }}
+  - {key: stillpod.dev/profile, operator: In, values: {{ include "stillpod.cel.list" .names }}}
+  {{- end }}
+{{- end }}
+
+{{/* stillpod.expression prints CEL as a YAML block, unless the API server would refuse to parse so much. */}}
+{{- define "stillpod.expression" -}}
+{{- if gt (len .) 100000 }}
+  {{- fail (printf "the policy is too large: it compiles to an expression of %d characters, and the API server takes 100000; merge exemptions, or use patterns in them" (len .)) }}
+{{- end -}}
+|-{{ trim . | nindent 2 }}
+{{- end }}
+
+{{/* stillpod.size is an upper bound on the room that some YAML takes in kubectl apply's copy of it. */}}
+{{- define "stillpod.size" -}}
+{{- $size := len (toJson .) }}
+{{- if gt $size (include "stillpod.maxSize" . | atoi) }}
+  {{- fail (printf "the policy is too large: it compiles to an object of %d bytes, and kubectl apply takes 256 KiB; merge exemptions, or use patterns in them" $size) }}
+{{- end }}
+{{- $size }}
+{{- end }}
+
+{{/* kubectl apply keeps its copy in an annotation, and an object has 262144 bytes for all of those. */}}
+{{- define "stillpod.maxSize" }}240000{{ end }}
