@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -121,7 +120,7 @@ func (g generator) pod() *corev1.Pod {
 	pod := edited(webPod(), g.addToleration, g.addToleration, g.addOwner, g.editLabels, g.editAnnotations, g.addStatus, g.addStatus, g.addDebugger)
 	pod.Spec.NodeName = pick(g, "node-1", "node-1", "node-1", "")
 	pod.Spec.InitContainers = []corev1.Container{{Name: "logs", Image: "logs:1", RestartPolicy: new(corev1.ContainerRestartPolicyAlways)}}
-	pod.Spec.Containers[0].Resources = corev1.ResourceRequirements{Requests: g.amounts(), Limits: corev1.ResourceList{"cpu": resource.MustParse("2")}}
+	pod.Spec.Containers[0].Resources = corev1.ResourceRequirements{Requests: g.amounts(), Limits: corev1.ResourceList{"cpu": resource.MustParse("2"), "memory": resource.MustParse("2Gi")}}
 	return pod
 }
 
@@ -142,7 +141,9 @@ func (g generator) update(old *corev1.Pod) (validation.Subresource, *corev1.Pod)
 		},
 		validation.Resize: {
 			func(pod *corev1.Pod) { pod.Spec.Containers[0].Resources.Requests = g.amounts() },
-			func(pod *corev1.Pod) { maps.Copy(pod.Spec.Containers[0].Resources.Limits, g.amounts()) },
+			func(pod *corev1.Pod) {
+				pod.Spec.Containers[0].Resources.Limits[pick[corev1.ResourceName](g, "cpu", "memory")] = resource.MustParse(pick(g, "3Gi", "2147483648"))
+			},
 			func(pod *corev1.Pod) { pod.Spec.InitContainers[0].Resources.Requests = g.amounts() },
 		},
 		validation.EphemeralContainers: {g.addDebugger, g.addDebugger, func(pod *corev1.Pod) { slices.Reverse(pod.Spec.EphemeralContainers) }},
@@ -209,7 +210,7 @@ func (g generator) editOwners(pod *corev1.Pod) {
 }
 
 func (g generator) amounts() corev1.ResourceList {
-	return corev1.ResourceList{"cpu": resource.MustParse(pick(g, "1", "1", "2", "3")), "memory": resource.MustParse(pick(g, "1Gi", "1073741824", "2Gi"))}
+	return corev1.ResourceList{"cpu": resource.MustParse(pick(g, "1", "1", "2", "1500m")), "memory": resource.MustParse(pick(g, "1Gi", "1073741824", "2Gi"))}
 }
 
 func (g generator) addStatus(pod *corev1.Pod) {

@@ -55,9 +55,10 @@ webhooks:
         request.?subResource.orValue('') in [""] && (
           object.spec.containers != oldObject.spec.containers ||
           object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-          [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-            new.transformList(i, c, c.image != old[i].image && true, c.image))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
         // owners
         request.?subResource.orValue('') in [""] && (
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
@@ -88,30 +89,34 @@ webhooks:
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
           dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
         size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [[dyn([[oldObject.status], [object.status]]),
-         dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-         dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-          [pair[0].map(s, has(s.resources) || has(s.allocatedResources), s.?name.orValue(''))].map(names,
-            pair.map(list, list.filter(s, has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names)))[0])].map(pairs,
-          ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-            pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&
-            (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, s.?name == c.?name,
-              s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-              values[0] != values[1])[0]))))[0]) > 0 ||
+        [optional.none()].map(always,
+          [[dyn([[oldObject.status], [object.status]]),
+           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+              [pair.map(list, list.map(s, always.orValue(true) && true,
+                [dyn(s.?name), dyn(s[?key])]))].map(values,
+                values[0] != values[1])[0] &&
+              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                values[0] != values[1])[0]))))[0])[0]) > 0 ||
         // tolerations
         request.?subResource.orValue('') in [""] && (
           object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-          pods[1].filter(taint, [pods.map(list, list.filter(t, !has(t.key) || t.?key == taint.?key))].map(near,
-            taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-            [near.map(list, list.filter(t, t.?operator.orValue('') == 'Exists' ||
-              t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value))].map(matches,
-              [matches[1][0]].map(after,
-                size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                  after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0]) > 0)
+        size([optional.none()].map(always,
+          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                [matches[1][0]].map(after,
+                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0)
 # Exactly the updates that protect denies. With no answer, they are refused.
 - name: enforce.protect.stillpod.dev
   failurePolicy: Fail
@@ -158,9 +163,10 @@ webhooks:
         request.?subResource.orValue('') in [""] && (
           object.spec.containers != oldObject.spec.containers ||
           object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-          [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-            new.transformList(i, c, c.image != old[i].image && true, c.image))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
         // owners
         request.?subResource.orValue('') in [""] && (
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
@@ -191,17 +197,20 @@ webhooks:
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
           dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
         size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [[dyn([[oldObject.status], [object.status]]),
-         dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-         dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-          [pair[0].map(s, has(s.resources) || has(s.allocatedResources), s.?name.orValue(''))].map(names,
-            pair.map(list, list.filter(s, has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names)))[0])].map(pairs,
-          ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-            pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&
-            (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, s.?name == c.?name,
-              s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-              values[0] != values[1])[0]))))[0]) > 0)
+        [optional.none()].map(always,
+          [[dyn([[oldObject.status], [object.status]]),
+           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+              [pair.map(list, list.map(s, always.orValue(true) && true,
+                [dyn(s.?name), dyn(s[?key])]))].map(values,
+                values[0] != values[1])[0] &&
+              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                values[0] != values[1])[0]))))[0])[0]) > 0)
 # The other updates that a guard of protect fires on, to be warned of or recorded. With no answer, they pass.
 - name: protect.stillpod.dev
   failurePolicy: Ignore
@@ -247,9 +256,10 @@ webhooks:
         request.?subResource.orValue('') in [""] && (
           object.spec.containers != oldObject.spec.containers ||
           object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-          [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-            new.transformList(i, c, c.image != old[i].image && true, c.image))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
         // owners
         request.?subResource.orValue('') in [""] && (
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
@@ -280,37 +290,42 @@ webhooks:
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
           dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
         size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [[dyn([[oldObject.status], [object.status]]),
-         dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-         dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-          [pair[0].map(s, has(s.resources) || has(s.allocatedResources), s.?name.orValue(''))].map(names,
-            pair.map(list, list.filter(s, has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names)))[0])].map(pairs,
-          ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-            pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&
-            (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, s.?name == c.?name,
-              s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-              values[0] != values[1])[0]))))[0]) > 0 ||
+        [optional.none()].map(always,
+          [[dyn([[oldObject.status], [object.status]]),
+           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+              [pair.map(list, list.map(s, always.orValue(true) && true,
+                [dyn(s.?name), dyn(s[?key])]))].map(values,
+                values[0] != values[1])[0] &&
+              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                values[0] != values[1])[0]))))[0])[0]) > 0 ||
         // tolerations
         request.?subResource.orValue('') in [""] && (
           object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-          pods[1].filter(taint, [pods.map(list, list.filter(t, !has(t.key) || t.?key == taint.?key))].map(near,
-            taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-            [near.map(list, list.filter(t, t.?operator.orValue('') == 'Exists' ||
-              t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value))].map(matches,
-              [matches[1][0]].map(after,
-                size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                  after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0]) > 0 ||
+        size([optional.none()].map(always,
+          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                [matches[1][0]].map(after,
+                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
         // labels
         request.?subResource.orValue('') in ["", "status"] && (
           object.metadata.?labels != oldObject.metadata.?labels) &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            (new.filter(key, old[?key] != new[?key]) + old.filter(key, !(key in new))).filter(key,
-              !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
         // deadline
         request.?subResource.orValue('') in [""] && (
           object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
@@ -319,7 +334,7 @@ webhooks:
         request.?subResource.orValue('') in ["ephemeralcontainers"] && (
           object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
         size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored) && true, c.image))[0]) > 0) &&
+          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0) &&
       // and not denied
       !(
         !request.userInfo.?groups.orValue([]).exists(group, group in ["stillpod:break-glass"]) &&
@@ -328,9 +343,10 @@ webhooks:
           request.?subResource.orValue('') in [""] && (
             object.spec.containers != oldObject.spec.containers ||
             object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              new.transformList(i, c, c.image != old[i].image && true, c.image))[0])[0]) > 0 ||
+          size([optional.none()].map(always,
+            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
           // owners
           request.?subResource.orValue('') in [""] && (
             object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
@@ -361,17 +377,20 @@ webhooks:
             dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
             dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
           size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-          [[dyn([[oldObject.status], [object.status]]),
-           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-            [pair[0].map(s, has(s.resources) || has(s.allocatedResources), s.?name.orValue(''))].map(names,
-              pair.map(list, list.filter(s, has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names)))[0])].map(pairs,
-            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-              pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&
-              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, s.?name == c.?name,
-                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                values[0] != values[1])[0]))))[0]) > 0))
+          [optional.none()].map(always,
+            [[dyn([[oldObject.status], [object.status]]),
+             dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+             dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+              [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+              ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                [pair.map(list, list.map(s, always.orValue(true) && true,
+                  [dyn(s.?name), dyn(s[?key])]))].map(values,
+                  values[0] != values[1])[0] &&
+                (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                  s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                    dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                  values[0] != values[1])[0]))))[0])[0]) > 0))
 # Exactly the updates that strict denies. With no answer, they are refused.
 - name: enforce.strict.stillpod.dev
   failurePolicy: Fail
@@ -417,9 +436,10 @@ webhooks:
         request.?subResource.orValue('') in [""] && (
           object.spec.containers != oldObject.spec.containers ||
           object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-          [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-            new.transformList(i, c, c.image != old[i].image && true, c.image))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
         // owners
         request.?subResource.orValue('') in [""] && (
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
@@ -450,37 +470,42 @@ webhooks:
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
           dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
         size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [[dyn([[oldObject.status], [object.status]]),
-         dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-         dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-          [pair[0].map(s, has(s.resources) || has(s.allocatedResources), s.?name.orValue(''))].map(names,
-            pair.map(list, list.filter(s, has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names)))[0])].map(pairs,
-          ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-            pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&
-            (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, s.?name == c.?name,
-              s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-              values[0] != values[1])[0]))))[0]) > 0 ||
+        [optional.none()].map(always,
+          [[dyn([[oldObject.status], [object.status]]),
+           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+              [pair.map(list, list.map(s, always.orValue(true) && true,
+                [dyn(s.?name), dyn(s[?key])]))].map(values,
+                values[0] != values[1])[0] &&
+              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                values[0] != values[1])[0]))))[0])[0]) > 0 ||
         // tolerations
         request.?subResource.orValue('') in [""] && (
           object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-          pods[1].filter(taint, [pods.map(list, list.filter(t, !has(t.key) || t.?key == taint.?key))].map(near,
-            taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-            [near.map(list, list.filter(t, t.?operator.orValue('') == 'Exists' ||
-              t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value))].map(matches,
-              [matches[1][0]].map(after,
-                size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                  after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0]) > 0 ||
+        size([optional.none()].map(always,
+          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                [matches[1][0]].map(after,
+                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
         // labels
         request.?subResource.orValue('') in ["", "status"] && (
           object.metadata.?labels != oldObject.metadata.?labels) &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            (new.filter(key, old[?key] != new[?key]) + old.filter(key, !(key in new))).filter(key,
-              !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
         // deadline
         request.?subResource.orValue('') in [""] && (
           object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
@@ -489,20 +514,21 @@ webhooks:
         request.?subResource.orValue('') in ["ephemeralcontainers"] && (
           object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
         size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored) && true, c.image))[0]) > 0 ||
+          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
         // resize
         request.?subResource.orValue('') in ["resize"] && (
           object.spec.containers != oldObject.spec.containers ||
           object.spec.?initContainers != oldObject.spec.?initContainers ||
           object.spec.?resources != oldObject.spec.?resources) &&
-        size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-          [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-            [new.transformList(i, c, c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-              ["cpu", "memory"].filter(key, pairs.exists(pair,
-                [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                  amounts[1].isGreaterThan(amounts[0]))[0] ||
-                [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                  amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0]) > 0)
+        size([optional.none()].map(always,
+          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+              [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                ["cpu", "memory"].filter(key, pairs.exists(pair,
+                  [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                    amounts[1].isGreaterThan(amounts[0]))[0] ||
+                  [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                    amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)
 # The other updates that a guard of strict fires on, to be warned of or recorded. With no answer, they pass.
 - name: strict.stillpod.dev
   failurePolicy: Ignore
@@ -547,9 +573,10 @@ webhooks:
         request.?subResource.orValue('') in [""] && (
           object.spec.containers != oldObject.spec.containers ||
           object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-          [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-            new.transformList(i, c, c.image != old[i].image && true, c.image))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
         // owners
         request.?subResource.orValue('') in [""] && (
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
@@ -580,37 +607,42 @@ webhooks:
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
           dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
         size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [[dyn([[oldObject.status], [object.status]]),
-         dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-         dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-          [pair[0].map(s, has(s.resources) || has(s.allocatedResources), s.?name.orValue(''))].map(names,
-            pair.map(list, list.filter(s, has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names)))[0])].map(pairs,
-          ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-            pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&
-            (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, s.?name == c.?name,
-              s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-              values[0] != values[1])[0]))))[0]) > 0 ||
+        [optional.none()].map(always,
+          [[dyn([[oldObject.status], [object.status]]),
+           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+              [pair.map(list, list.map(s, always.orValue(true) && true,
+                [dyn(s.?name), dyn(s[?key])]))].map(values,
+                values[0] != values[1])[0] &&
+              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                values[0] != values[1])[0]))))[0])[0]) > 0 ||
         // tolerations
         request.?subResource.orValue('') in [""] && (
           object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-          pods[1].filter(taint, [pods.map(list, list.filter(t, !has(t.key) || t.?key == taint.?key))].map(near,
-            taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-            [near.map(list, list.filter(t, t.?operator.orValue('') == 'Exists' ||
-              t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value))].map(matches,
-              [matches[1][0]].map(after,
-                size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                  after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0]) > 0 ||
+        size([optional.none()].map(always,
+          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                [matches[1][0]].map(after,
+                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
         // labels
         request.?subResource.orValue('') in ["", "status"] && (
           object.metadata.?labels != oldObject.metadata.?labels) &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            (new.filter(key, old[?key] != new[?key]) + old.filter(key, !(key in new))).filter(key,
-              !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0]) > 0 ||
+        size([optional.none()].map(always,
+          [oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
         // deadline
         request.?subResource.orValue('') in [""] && (
           object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
@@ -619,20 +651,21 @@ webhooks:
         request.?subResource.orValue('') in ["ephemeralcontainers"] && (
           object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
         size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored) && true, c.image))[0]) > 0 ||
+          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
         // resize
         request.?subResource.orValue('') in ["resize"] && (
           object.spec.containers != oldObject.spec.containers ||
           object.spec.?initContainers != oldObject.spec.?initContainers ||
           object.spec.?resources != oldObject.spec.?resources) &&
-        size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-          [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-            [new.transformList(i, c, c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-              ["cpu", "memory"].filter(key, pairs.exists(pair,
-                [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                  amounts[1].isGreaterThan(amounts[0]))[0] ||
-                [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                  amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0]) > 0) &&
+        size([optional.none()].map(always,
+          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+              [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                ["cpu", "memory"].filter(key, pairs.exists(pair,
+                  [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                    amounts[1].isGreaterThan(amounts[0]))[0] ||
+                  [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                    amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0) &&
       // and not denied
       !(
         !request.userInfo.?groups.orValue([]).exists(group, group in ["stillpod:break-glass"]) &&
@@ -641,9 +674,10 @@ webhooks:
           request.?subResource.orValue('') in [""] && (
             object.spec.containers != oldObject.spec.containers ||
             object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              new.transformList(i, c, c.image != old[i].image && true, c.image))[0])[0]) > 0 ||
+          size([optional.none()].map(always,
+            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
           // owners
           request.?subResource.orValue('') in [""] && (
             object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
@@ -674,37 +708,42 @@ webhooks:
             dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
             dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
           size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-          [[dyn([[oldObject.status], [object.status]]),
-           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-            [pair[0].map(s, has(s.resources) || has(s.allocatedResources), s.?name.orValue(''))].map(names,
-              pair.map(list, list.filter(s, has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names)))[0])].map(pairs,
-            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-              pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&
-              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, s.?name == c.?name,
-                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                values[0] != values[1])[0]))))[0]) > 0 ||
+          [optional.none()].map(always,
+            [[dyn([[oldObject.status], [object.status]]),
+             dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+             dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+              [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+              ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                [pair.map(list, list.map(s, always.orValue(true) && true,
+                  [dyn(s.?name), dyn(s[?key])]))].map(values,
+                  values[0] != values[1])[0] &&
+                (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                  s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                    dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                  values[0] != values[1])[0]))))[0])[0]) > 0 ||
           // tolerations
           request.?subResource.orValue('') in [""] && (
             object.spec.?tolerations != oldObject.spec.?tolerations) &&
-          size([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-            pods[1].filter(taint, [pods.map(list, list.filter(t, !has(t.key) || t.?key == taint.?key))].map(near,
-              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-              [near.map(list, list.filter(t, t.?operator.orValue('') == 'Exists' ||
-                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value))].map(matches,
-                [matches[1][0]].map(after,
-                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0]) > 0 ||
+          size([optional.none()].map(always,
+            [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+              pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+                taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+                [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                  t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                  [matches[1][0]].map(after,
+                    size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                      after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                    after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                    after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
           // labels
           request.?subResource.orValue('') in ["", "status"] && (
             object.metadata.?labels != oldObject.metadata.?labels) &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              (new.filter(key, old[?key] != new[?key]) + old.filter(key, !(key in new))).filter(key,
-                !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0]) > 0 ||
+          size([optional.none()].map(always,
+            [oldObject.metadata.?labels.orValue({})].map(old,
+              [object.metadata.?labels.orValue({})].map(new,
+                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
           // deadline
           request.?subResource.orValue('') in [""] && (
             object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
@@ -713,20 +752,21 @@ webhooks:
           request.?subResource.orValue('') in ["ephemeralcontainers"] && (
             object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
           size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-            object.spec.ephemeralContainers.map(c, !(c.name in stored) && true, c.image))[0]) > 0 ||
+            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
           // resize
           request.?subResource.orValue('') in ["resize"] && (
             object.spec.containers != oldObject.spec.containers ||
             object.spec.?initContainers != oldObject.spec.?initContainers ||
             object.spec.?resources != oldObject.spec.?resources) &&
-          size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              [new.transformList(i, c, c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                ["cpu", "memory"].filter(key, pairs.exists(pair,
-                  [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                    amounts[1].isGreaterThan(amounts[0]))[0] ||
-                  [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                    amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0]) > 0))
+          size([optional.none()].map(always,
+            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                  ["cpu", "memory"].filter(key, pairs.exists(pair,
+                    [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                      amounts[1].isGreaterThan(amounts[0]))[0] ||
+                    [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                      amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -736,6 +776,7 @@ metadata:
     app.kubernetes.io/name: stillpod
   annotations:
     stillpod.dev/policy-hash: "6958c9d337fc7537"
+    stillpod.dev/profiles: "{\"default\":\"advise\",\"denies\":{\"advise\":[],\"off\":[],\"protect\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\"],\"strict\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\",\"tolerations\",\"labels\",\"deadline\",\"debug\",\"resize\"],\"upstream\":[]},\"excluded\":[\"kube-system\",\"stillpod\"]}"
 spec:
   failurePolicy: Fail
   matchConstraints:

@@ -66,10 +66,20 @@ func letBoth(expression, body string) string {
 	return let("old", old, let("new", new, body))
 }
 
+// longLoop opens the test of a filter or map over a list that a caller can pad. It is always true.
+//
+// cel-go's cost tracker keeps a value from every turn of a loop and searches them all on each
+// turn, so 50,000 entries hold the API server up for half a minute. It never takes the receiver of
+// orValue off that stack, and on meeting it again drops all that came since: the loop is linear.
+const longLoop = "always.orValue(true) && "
+
+// withLongLoops defines what longLoop needs.
+func withLongLoops(body string) string { return let("always", "optional.none()", body) }
+
 // changedKeys is the keys of a map in the metadata that were added, changed or removed, and pass a test.
 func changedKeys(field, test string) string {
-	return letBoth("POD.metadata.?"+field+".orValue({})",
-		"(new.filter(key, old[?key] != new[?key]) + old.filter(key, !(key in new))).filter(key,"+indented(test)+")")
+	return withLongLoops(letBoth("POD.metadata.?"+field+".orValue({})",
+		"(new.filter(key, "+longLoop+"old[?key] != new[?key]) + old.filter(key, "+longLoop+"!(key in new))).filter(key,"+indented(longLoop+test)+")"))
 }
 
 // changedAmong is changedKeys for a few known keys, which it finds without a loop over the map.

@@ -35,18 +35,18 @@ func debugGuard() guard {
 		},
 		cel: guardCEL{
 			changed: differs("POD.spec.?ephemeralContainers"),
-			keys:    newDebugContainers("true", "c.image"),
-			subject: "'debug container ' + " + newDebugContainers("c.image == key", "c.name") + "[0] + ' runs ' + key",
+			keys:    newDebugContainers("", "c.image"),
+			subject: "'debug container ' + " + newDebugContainers(" && c.image == key", "c.name") + "[0] + ' runs ' + key",
 			remedy:  remedy,
 		},
 		examples: debugExamples(),
 	}
 }
 
-// newDebugContainers is a value for each container c that is added and passes a test.
+// newDebugContainers is a value for each container c that is added and passes any further test.
 func newDebugContainers(test, value string) string {
 	return let("stored", "oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})",
-		"object.spec.ephemeralContainers.map(c, !(c.name in stored) && "+test+", "+value+")")
+		"object.spec.ephemeralContainers.map(c, !(c.name in stored)"+test+", "+value+")")
 }
 
 func debugExamples() []example {

@@ -15,7 +15,7 @@ const guardImage = "image"
 // reports the old one.
 func imageGuard() guard {
 	swapped := func(test, value string) string {
-		return letBoth(allContainers, "new.transformList(i, c, c.image != old[i].image && "+test+", "+value+")")
+		return withLongLoops(letBoth(allContainers, "new.transformList(i, c, "+longLoop+"c.image != old[i].image"+test+", "+value+")"))
 	}
 	return guard{
 		name:  guardImage,
@@ -37,8 +37,8 @@ func imageGuard() guard {
 		},
 		cel: guardCEL{
 			changed: differs("POD.spec.containers", "POD.spec.?initContainers"),
-			keys:    swapped("true", "c.image"),
-			subject: "'container ' + " + swapped("c.image == key", "c.name") + "[0] + ' goes to ' + key",
+			keys:    swapped("", "c.image"),
+			subject: "'container ' + " + swapped(" && c.image == key", "c.name") + "[0] + ' goes to ' + key",
 			remedy:  "put the new image in the pod's workload, or recreate the pod",
 		},
 		examples: []example{

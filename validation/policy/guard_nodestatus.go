@@ -56,7 +56,7 @@ func nodeStatusGuard() guard {
 		},
 		cel: guardCEL{
 			changed: differs(fields...),
-			keys:    celList(addresses) + ".filter(key, " + differs("dyn(POD.status)[?key]") + ") +\n" + changedAmounts(amounts),
+			keys:    celList(addresses) + ".filter(key, " + differs("dyn(POD.status)[?key]") + ") +\n" + withLongLoops(changedAmounts(amounts)),
 			subject: "key + ' in the status'",
 			remedy:  remedy,
 		},
@@ -112,10 +112,13 @@ func changedAmounts(keys []string) string {
 			"  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])"
 	)
 	// Padding is dropped in one cheap pass, and entries are matched by name only if their order does not settle it.
-	withoutPadding := let("names", "pair[0].map(s, "+hasAmounts+", s.?name.orValue(''))",
-		"pair.map(list, list.filter(s, "+hasAmounts+" || s.?name.orValue('') in names))")
-	differsByName := "pair[0].map(s, [dyn(s.?name), dyn(s[?key])]) != pair[1].map(s, [dyn(s.?name), dyn(s[?key])]) &&\n" +
-		"(pair[0] + pair[1]).exists(c, key in c && " + let("values", "pair.map(list, list.map(s, s.?name == c.?name,"+indented(byValue)+"))", "values[0] != values[1]") + ")"
+	withoutPadding := let("names", "pair[0].map(s, "+longLoop+"("+hasAmounts+"), s.?name.orValue(''))",
+		"pair.map(list, list.filter(s, "+longLoop+"("+hasAmounts+" || s.?name.orValue('') in names)))")
+	differ := func(test, value string) string {
+		return let("values", "pair.map(list, list.map(s, "+longLoop+test+","+indented(value)+"))", "values[0] != values[1]")
+	}
+	differsByName := differ("true", "[dyn(s.?name), dyn(s[?key])]") + " &&\n" +
+		"(pair[0] + pair[1]).exists(c, key in c && " + differ("s.?name == c.?name", byValue) + ")"
 	return let("pairs", pairs+".map(pair, pair[0] != pair[1],"+indented(withoutPadding)+")",
 		celList(keys)+".filter(key, pairs.exists(pair,"+indented(differsByName)+"))")
 }

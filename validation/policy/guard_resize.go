@@ -55,7 +55,7 @@ func resizeGuard() guard {
 		},
 		cel: guardCEL{
 			changed: differs("POD.spec.containers", "POD.spec.?initContainers", "POD.spec.?resources"),
-			keys:    resizeKeys(keys),
+			keys:    withLongLoops(resizeKeys(keys)),
 			subject: "key + ' grows'",
 			remedy:  "put the new resources in the pod's workload, or recreate the pod",
 		},
@@ -65,7 +65,7 @@ func resizeGuard() guard {
 
 func resizeKeys(keys []string) string {
 	// A pair is a container, or the pod's spec, before and after. Quantities have no static type.
-	pairs := "new.transformList(i, c, c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]"
+	pairs := "new.transformList(i, c, " + longLoop + "c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]"
 	amounts := func(list, test string) string {
 		return let("amounts", "pair.map(side, quantity(side.?resources.?"+list+"[?key].orValue('0')))", test)
 	}

@@ -56,7 +56,7 @@ func tolerationsGuard() guard {
 		},
 		cel: guardCEL{
 			changed: differs("POD.spec.?tolerations"),
-			keys:    tolerationsKeys(),
+			keys:    withLongLoops(tolerationsKeys()),
 			subject: "'a longer stay under ' + (key == '' ? 'every taint' : 'the taint ' + key)",
 			remedy:  "put the toleration in the pod's workload, or recreate the pod",
 		},
@@ -84,11 +84,11 @@ func longerStay(t taint, old, new tolerations) (at int, how string) {
 // tolerationsKeys is the same in CEL, where a toleration stands for the taint that it names.
 func tolerationsKeys() string {
 	const (
-		noExecute  = "[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue('NoExecute') == 'NoExecute'))"
-		couldMatch = "pods.map(list, list.filter(t, !has(t.key) || t.?key == taint.?key))"
+		noExecute  = "[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, " + longLoop + "t.?effect.orValue('NoExecute') == 'NoExecute'))"
+		couldMatch = "pods.map(list, list.filter(t, " + longLoop + "(!has(t.key) || t.?key == taint.?key)))"
 		isRange    = "taint.?operator.orValue('') in ['Lt', 'Gt']"
-		matches    = "near.map(list, list.filter(t, t.?operator.orValue('') == 'Exists' ||\n" +
-			"  t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value))"
+		matches    = "near.map(list, list.filter(t, " + longLoop + "(t.?operator.orValue('') == 'Exists' ||\n" +
+			"  t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))"
 	)
 	delayOf := func(toleration string) string {
 		return fmt.Sprintf("%s.?tolerationSeconds.orValue(%d)", toleration, forever)

@@ -1,6 +1,14 @@
 {{/* The check on the label that selects a profile, in both modes. */}}
 {{- define "stillpod.namespaces" -}}
-{{- include "stillpod.header" (dict "root" . "kind" "ValidatingAdmissionPolicy" "name" "stillpod-namespaces") }}
+{{- /* "kubectl stillpod status" reads this, in place of the CEL. */}}
+{{- $denies := dict "off" list }}
+{{- range $profile := .profiles }}
+  {{- $names := list }}
+  {{- range .deny }}{{ $names = append $names .name }}{{ end }}
+  {{- $_ := set $denies .name $names }}
+{{- end }}
+{{- $summary := dict "stillpod.dev/profiles" (toJson (dict "default" .policy.defaultProfile "excluded" .excluded "denies" $denies)) }}
+{{- include "stillpod.header" (dict "root" . "kind" "ValidatingAdmissionPolicy" "name" "stillpod-namespaces" "annotations" $summary) }}
 spec:
   failurePolicy: Fail
   matchConstraints:

@@ -29,6 +29,7 @@ stillpod.admission prints the objects. It takes:
   {{- fail (printf "the policy is too large: it has %d profiles and %d exemptions, and the limits are 100 and 1000" (len .policy.profiles) (len .policy.exemptions)) }}
 {{- end }}
 {{- $_ := set . "hash" (toJson .policy | sha256sum | trunc 16) }}
+{{- $_ = set . "excluded" (concat (list "kube-system" .namespace) (.policy.excludedNamespaces | default list) | uniq) }}
 {{- $_ = set . "labelValues" (append (keys .policy.profiles) "off" | uniq | sortAlpha) }}
 
 {{- /* The two built-in exemptions come first. They are settled ahead of everything else. */}}
@@ -57,7 +58,7 @@ stillpod.admission prints the objects. It takes:
 {{- $_ = set . "profiles" $profiles }}
 {{- end }}
 
-{{/* stillpod.header starts an object. It takes root, kind and name. */}}
+{{/* stillpod.header starts an object. It takes root, kind, name and any annotations of its own. */}}
 {{- define "stillpod.header" }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -71,6 +72,9 @@ metadata:
     {{- end }}
   annotations:
     stillpod.dev/policy-hash: "{{ .root.hash }}"
+    {{- range $key, $value := .annotations }}
+    {{ $key }}: {{ toJson $value }}
+    {{- end }}
     {{- if hasSuffix "WebhookConfiguration" .kind }}
     admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
     {{- range $key, $value := .root.annotations }}
@@ -91,12 +95,11 @@ metadata:
 
 {{/* stillpod.selector selects the namespaces that have one of some profiles. It takes root and names. */}}
 {{- define "stillpod.selector" -}}
-{{- $excluded := concat (list "kube-system" .root.namespace) (.root.policy.excludedNamespaces | default list) | uniq -}}
 {{- $others := list }}
 {{- range .root.labelValues }}{{ if not (has . $.names) }}{{ $others = append $others . }}{{ end }}{{ end -}}
 namespaceSelector:
   matchExpressions:
-  - {key: kubernetes.io/metadata.name, operator: NotIn, values: {{ include "stillpod.cel.list" $excluded }}}
+  - {key: kubernetes.io/metadata.name, operator: NotIn, values: {{ include "stillpod.cel.list" .root.excluded }}}
   {{- if has .root.policy.defaultProfile .names }}
   - {key: stillpod.dev/profile, operator: NotIn, values: {{ include "stillpod.cel.list" $others }}}
   {{- else }}
