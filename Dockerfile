@@ -11,5 +11,5 @@ FROM scratch
 # /tmp is for --self-signed.
 COPY --from=build /out/ /
 USER 65532:65532
-EXPOSE 8443 8080
+EXPOSE 10250 8080
 ENTRYPOINT ["/stillpod"]

@@ -2,25 +2,28 @@ IMAGE ?= localhost/stillpod:dev
 MANIFESTS ?= manifests
 KIND_NODE_IMAGE ?=
 GOLANGCI_LINT_VERSION := v2.15.0
+HELM_VERSION := v4.3.2
+PROMETHEUS_VERSION := v0.316.0
 
 BIN := $(CURDIR)/bin
 CONTROL_PLANE := bin/kube-apiserver bin/etcd
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
+TOOLS := bin/helm bin/promtool
 
-.PHONY: help build test test-unit test-e2e lint fuzz bench image manifests install-self-signed e2e-kind clean
+.PHONY: help build test test-unit test-e2e lint fuzz bench image manifests install-self-signed e2e-kind release clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
-build: ## Build bin/stillpod
-	go build -o bin/stillpod ./cmd/stillpod
+build: ## Build bin/stillpod and bin/kubectl-stillpod
+	go build -o bin/ ./cmd/...
 
 test: test-unit test-e2e ## Run every test that needs no cluster
 
 test-unit: ## Run the unit tests, with the race detector where cgo allows it
 	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) ./...
 
-test-e2e: $(CONTROL_PLANE) ## Test against Kubernetes' own validation and a real kube-apiserver
+test-e2e: $(CONTROL_PLANE) $(TOOLS) ## Test against Kubernetes' own validation and a real kube-apiserver
 	cd e2e && go test -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v /kind)
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on both modules
@@ -40,16 +43,17 @@ image: ## Build the container image, named IMAGE
 manifests: ## Regenerate the admission objects from manifests/base/policy.yaml, and what the chart takes from the code
 	go run ./manifests/generate $(MANIFESTS)
 
-install-self-signed: ## Install, upgrade or renew in kubectl's current cluster, without cert-manager
-	go run ./certs/issue $(MANIFESTS)/components/self-signed/pki
-	kubectl kustomize $(MANIFESTS)/self-signed | sed 's|image: localhost/stillpod:dev$$|image: $(IMAGE)|' | kubectl apply -f -
-	kubectl -n stillpod rollout status deployment/stillpod --timeout=3m
+install-self-signed: manifests ## Install, upgrade or renew in kubectl's current cluster, without cert-manager
+	manifests/self-signed/install.sh '$(MANIFESTS)' '$(if $(filter file,$(origin IMAGE)),,$(IMAGE))'
 
-e2e-kind: ## Build the image and test it on a new kind cluster (KIND_NODE_IMAGE is optional)
+e2e-kind: bin/helm ## Build the image and test it on a new kind cluster (KIND_NODE_IMAGE is optional)
 	KIND_NODE_IMAGE='$(KIND_NODE_IMAGE)' e2e/kind/run.sh
 
+release: bin/helm ## Build every release artifact into dist/, and publish nothing (needs goreleaser and syft)
+	e2e/release/build.sh
+
 clean: ## Remove what was built
-	rm -rf bin
+	rm -rf bin dist
 
 bin/kube-apiserver: e2e/go.mod
 	cd e2e && go build -o $(BIN)/kube-apiserver k8s.io/kubernetes/cmd/kube-apiserver && touch $(BIN)/kube-apiserver
@@ -60,3 +64,17 @@ bin/etcd: e2e/go.mod
 $(GOLANGCI_LINT):
 	GOBIN=$(BIN) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 	mv bin/golangci-lint $@
+
+bin/helm: bin/helm-$(HELM_VERSION)
+	ln -sf $(<F) $@
+
+bin/helm-$(HELM_VERSION):
+	dir=$$(mktemp -d) && GOBIN=$$dir go install helm.sh/helm/v4/cmd/helm@$(HELM_VERSION) && mkdir -p bin && mv $$dir/helm $@ && rmdir $$dir
+
+bin/promtool: bin/promtool-$(PROMETHEUS_VERSION)
+	ln -sf $(<F) $@
+
+# go install refuses Prometheus' module, so it is built as the dependency of an empty one.
+bin/promtool-$(PROMETHEUS_VERSION):
+	dir=$$(mktemp -d) && cd $$dir && go mod init promtool && go get github.com/prometheus/prometheus/cmd/promtool@$(PROMETHEUS_VERSION) && \
+		go build -tags remove_all_sd -o $(CURDIR)/$@ github.com/prometheus/prometheus/cmd/promtool && rm -r $$dir

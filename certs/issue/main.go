@@ -1,5 +1,6 @@
 // Command issue writes a serving certificate for the stillpod Service into a directory. It makes
 // a CA there the first time and reuses it after, so a renewal never changes the caBundle.
+// Given the cluster's current Secret, it keeps trusting whatever CA the running pods may depend on.
 package main
 
 import (
@@ -16,19 +17,27 @@ import (
 const serviceName = "stillpod.stillpod.svc"
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: issue DIRECTORY")
+	if len(os.Args) != 2 && len(os.Args) != 3 {
+		fmt.Fprintln(os.Stderr, "usage: issue DIRECTORY [CURRENT_SECRET.json]")
 		os.Exit(2)
 	}
 	expires := time.Now().AddDate(1, 0, 0)
-	if err := issue(os.Args[1], expires); err != nil {
+	var current secret
+	var err error
+	if len(os.Args) == 3 {
+		current, err = readSecret(os.Args[2])
+	}
+	if err == nil {
+		err = issue(os.Args[1], expires, current)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "issue:", err)
 		os.Exit(1)
 	}
 	fmt.Printf("issued a certificate for %s until %s; keep %s to renew it\n", serviceName, expires.Format(time.DateOnly), os.Args[1])
 }
 
-func issue(dir string, expires time.Time) error {
+func issue(dir string, expires time.Time, current secret) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
@@ -40,7 +49,11 @@ func issue(dir string, expires time.Time) error {
 	if err != nil {
 		return err
 	}
-	return save(filepath.Join(dir, "tls"), leaf)
+	if current.Data.Certificate != nil {
+		bundle := current.bundleWith(authority.Cert, time.Now())
+		err = os.WriteFile(filepath.Join(dir, "ca.crt"), bundle, 0o600)
+	}
+	return errors.Join(err, save(filepath.Join(dir, "tls"), leaf))
 }
 
 func loadOrMakeAuthority(stem string) (certs.Pair, error) {

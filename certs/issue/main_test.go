@@ -11,10 +11,10 @@ import (
 
 func TestHalfACAIsNotReplaced(t *testing.T) {
 	dir, expires := t.TempDir(), time.Now().Add(time.Hour)
-	if err := errors.Join(issue(dir, expires), os.Remove(filepath.Join(dir, "ca.key"))); err != nil {
+	if err := errors.Join(issue(dir, expires, secret{}), os.Remove(filepath.Join(dir, "ca.key"))); err != nil {
 		t.Fatal(err)
 	}
-	if err := issue(dir, expires); !errors.Is(err, fs.ErrNotExist) {
+	if err := issue(dir, expires, secret{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v, want the missing key named", err)
 	}
 }

@@ -2,6 +2,9 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: stillpod
+  namespace: stillpod
+  labels:
+    app.kubernetes.io/name: stillpod
 spec:
   replicas: 2
   selector:
@@ -17,7 +20,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 45 # the shutdown delay, and the longest drain
+      terminationGracePeriodSeconds: 50 # the shutdown delay, the longest drain, and the last traces and log lines
       nodeSelector:
         kubernetes.io/os: linux
       topologySpreadConstraints:
@@ -29,9 +32,7 @@ spec:
             app.kubernetes.io/name: stillpod
         matchLabelKeys: [pod-template-hash]
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 65532
-        runAsGroup: 65532
+        runAsNonRoot: true # The image's user is numeric, and OpenShift picks its own.
         seccompProfile:
           type: RuntimeDefault
       containers:
@@ -39,18 +40,15 @@ spec:
         image: stillpod
         args:
         - serve
-        - --listen=:8443
+        - --listen=:10250
         - --metrics-listen=:8080
         - --tls-cert-file=/etc/stillpod/tls/tls.crt
         - --tls-private-key-file=/etc/stillpod/tls/tls.key
         - --policy=/etc/stillpod/policy/policy.yaml
         - --shutdown-delay=10s
-        env:
-        - name: GOMEMLIMIT # With the memory limit, this follows from docs/performance.md.
-          value: 96MiB
         ports:
         - name: https
-          containerPort: 8443
+          containerPort: 10250 # The one unprivileged port that a private GKE control plane reaches by default.
         - name: metrics
           containerPort: 8080
         readinessProbe:

@@ -1,5 +1,5 @@
 # Laid over the built-in policy; see docs/policy.md.
-# After changing a profile, run "make manifests" so that webhooks.yaml follows.
+# After any change, run "make manifests" so that webhooks.yaml follows.
 apiVersion: stillpod.dev/v1
 kind: Policy
 presets: []

@@ -2,6 +2,9 @@ apiVersion: v1
 kind: Service
 metadata:
   name: stillpod
+  namespace: stillpod
+  labels:
+    app.kubernetes.io/name: stillpod
 spec:
   selector:
     app.kubernetes.io/name: stillpod

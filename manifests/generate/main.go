@@ -3,13 +3,13 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 
-	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -39,19 +39,17 @@ func render(dir string) (map[string][]byte, error) {
 	for _, warning := range loaded.Warnings() {
 		fmt.Fprintln(os.Stderr, "generate: warning: policy.yaml:", warning)
 	}
-	base, err := manifests.Admission(loaded, manifests.Options{})
-	if err != nil {
+	files, err := admissionFiles(loaded)
+	// A copy of the Kustomize directories alone has nothing else to bring up to date.
+	if _, statErr := os.Stat(filepath.Join(dir, "chart")); err != nil || errors.Is(statErr, fs.ErrNotExist) {
+		return files, err
+	}
+	monitoring, monitoringErr := monitoringFiles(dir, loaded)
+	chart, chartErr := chartFiles()
+	if err := errors.Join(monitoringErr, chartErr); err != nil {
 		return nil, err
 	}
-	withExplain, err := manifests.Admission(loaded, manifests.Options{Explain: true})
-	if err != nil {
-		return nil, err
-	}
-	files := map[string][]byte{"base/webhooks.yaml": append([]byte(generated), base...)}
-	for object := range bytes.SplitSeq(withExplain, []byte("\n---\n")) {
-		if !bytes.Contains(base, object) {
-			files["components/explain/webhook.yaml"] = fmt.Appendf(nil, "%s%s\n", generated, object)
-		}
-	}
+	maps.Copy(files, monitoring)
+	maps.Copy(files, chart)
 	return files, nil
 }

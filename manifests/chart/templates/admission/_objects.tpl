@@ -28,7 +28,7 @@ stillpod.admission prints the objects. It takes:
 {{- if or (gt (len .policy.profiles) 100) (gt (len .policy.exemptions) 1000) }}
   {{- fail (printf "the policy is too large: it has %d profiles and %d exemptions, and the limits are 100 and 1000" (len .policy.profiles) (len .policy.exemptions)) }}
 {{- end }}
-{{- $_ := set . "hash" (toJson .policy | sha256sum | trunc 16) }}
+{{- $_ := set . "hash" (include "stillpod.hash" .policy) }}
 {{- $_ = set . "excluded" (concat (list "kube-system" .namespace) (.policy.excludedNamespaces | default list) | uniq) }}
 {{- $_ = set . "labelValues" (append (keys .policy.profiles) "off" | uniq | sortAlpha) }}
 
@@ -57,6 +57,9 @@ stillpod.admission prints the objects. It takes:
 {{- end }}
 {{- $_ = set . "profiles" $profiles }}
 {{- end }}
+
+{{/* The server reports the same hash of its own policy. */}}
+{{- define "stillpod.hash" }}{{ toJson . | sha256sum | trunc 16 }}{{ end }}
 
 {{/* stillpod.header starts an object. It takes root, kind, name and any annotations of its own. */}}
 {{- define "stillpod.header" }}

@@ -1,0 +1,80 @@
+# POLICY_HASH becomes that of the admission objects.
+groups:
+# The API server makes a series only at its first event, which increase() cannot see. So each of
+# these also fires on a series that is new.
+- name: stillpod-apiserver
+  rules:
+  - alert: StillpodCallsFailing
+    expr: |
+      sum by (name) (
+        increase(apiserver_admission_webhook_fail_open_count{name=~".+[.]stillpod[.]dev"}[30m]) > 0
+        or (apiserver_admission_webhook_fail_open_count{name=~".+[.]stillpod[.]dev"} > 0
+          unless apiserver_admission_webhook_fail_open_count offset 30m)
+        or increase(apiserver_admission_webhook_rejection_count{name=~".+[.]stillpod[.]dev", error_type="calling_webhook_error"}[30m]) > 0
+        or (apiserver_admission_webhook_rejection_count{name=~".+[.]stillpod[.]dev", error_type="calling_webhook_error"} > 0
+          unless apiserver_admission_webhook_rejection_count offset 30m))
+    labels: {severity: warning}
+    annotations:
+      summary: The API server got no answer from {{ $labels.name }}. Check the caBundle, the network and stillpod's log.
+  - alert: StillpodConditionsFailing
+    expr: |
+      sum by (name) (
+        increase(apiserver_admission_match_condition_evaluation_errors_total{name=~".+[.]stillpod[.]dev|stillpod-.+"}[30m]) > 0
+        or (apiserver_admission_match_condition_evaluation_errors_total{name=~".+[.]stillpod[.]dev|stillpod-.+"} > 0
+          unless apiserver_admission_match_condition_evaluation_errors_total offset 30m))
+    labels: {severity: warning}
+    annotations:
+      summary: The API server could not evaluate {{ $labels.name }}, so it refused an update or left one unrecorded. Look for a padded pod.
+  - alert: StillpodPolicyFailing
+    expr: |
+      sum by (policy) (
+        increase(apiserver_validating_admission_policy_check_total{policy=~"stillpod-.+", error_type=~"compile_error|out_of_budget"}[30m]) > 0
+        or (apiserver_validating_admission_policy_check_total{policy=~"stillpod-.+", error_type=~"compile_error|out_of_budget"} > 0
+          unless apiserver_validating_admission_policy_check_total offset 30m)
+        or increase(apiserver_validating_admission_policy_check_total{policy=~"stillpod-.+", enforcement_action="allow"}[30m]) > 0
+        or (apiserver_validating_admission_policy_check_total{policy=~"stillpod-.+", enforcement_action="allow"} > 0
+          unless apiserver_validating_admission_policy_check_total offset 30m))
+    labels: {severity: warning}
+    annotations:
+      summary: The API server could not evaluate the policy {{ $labels.policy }}. Look for a padded pod.
+- name: stillpod
+  rules:
+  - alert: StillpodDown
+    expr: absent(up{job="stillpod"} == 1)
+    for: 5m
+    labels: {severity: critical}
+    annotations:
+      summary: No replica answers. Verdicts still hold, but refusals are unexplained, and nothing is warned of or recorded.
+  - alert: StillpodPoliciesDiffer
+    expr: count(count by (hash) (stillpod_policy_info)) > 1
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: The replicas have different policies. A rollout is stuck.
+  - alert: StillpodPolicyOutOfStep
+    expr: count(stillpod_policy_info{hash!="POLICY_HASH"}) > 0
+    for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: A replica's policy is not the one that the admission objects were made from. Run kubectl stillpod status.
+  - alert: StillpodLogLinesDropped
+    expr: sum(increase(stillpod_log_lines_dropped_total[15m])) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: Nothing is reading stillpod's log fast enough, so decisions are missing from it.
+  - alert: StillpodOlderThanCluster
+    expr: sum(increase(stillpod_rule_denials_total[15m])) > 0
+    labels: {severity: warning}
+    annotations:
+      summary: stillpod denied an update that Kubernetes had accepted. Upgrade it, or set the profile's rules to warn.
+  - alert: StillpodCertificateExpiring
+    expr: min(stillpod_certificate_expiry_timestamp_seconds) - time() < 14 * 86400
+    for: 1h
+    labels: {severity: warning}
+    annotations:
+      summary: The serving certificate expires within 14 days, and has not been renewed.
+  - alert: StillpodBreakGlassUsed
+    expr: sum(increase(stillpod_exemptions_used_total{exemption="break-glass"}[15m])) > 0
+    labels: {severity: warning} # kube-prometheus-stack mutes info.
+    annotations:
+      summary: Someone in stillpod:break-glass made a guarded change. The decision log says who.

@@ -1,0 +1,25 @@
+{{/* Names are fixed, since a cluster has one stillpod. */}}
+
+{{- define "stillpod.selectorLabels" }}app.kubernetes.io/name: stillpod{{ end }}
+
+{{- define "stillpod.labels" -}}
+{{ merge (include "stillpod.selectorLabels" . | fromYaml) .Values.extraLabels | toYaml }}
+{{- end }}
+
+{{/* The metadata of an object in the release's namespace. It takes root, name and any labels of its own. */}}
+{{- define "stillpod.metadata" -}}
+metadata:
+  name: {{ .name }}
+  namespace: {{ .root.Release.Namespace | quote }}
+  labels: {{- merge (include "stillpod.labels" .root | fromYaml) (.labels | default dict) | toYaml | nindent 4 }}
+{{- end }}
+
+{{- define "stillpod.policyJSON" -}}
+{{ include "stillpod.effective" (dict "source" (.Values.policy | default dict) "catalog" (.Files.Get "files/catalog.yaml" | fromYaml)) }}
+{{- end }}
+
+{{- define "stillpod.policyHash" }}{{ include "stillpod.hash" (include "stillpod.policyJSON" . | fromJson) }}{{ end }}
+
+{{- define "stillpod.image" -}}
+{{- with .Values.image }}{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}{{ end }}
+{{- end }}

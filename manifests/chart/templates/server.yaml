@@ -1,0 +1,138 @@
+{{- if eq .Values.mode "webhook" }}
+{{- if and .Values.hostNetwork (eq (int .Values.ports.https) 10250) }}
+  {{- fail "with hostNetwork, ports.https cannot be 10250, which is the kubelet's; choose a port that is free on every node" }}
+{{- end }}
+{{- if eq (int .Values.ports.https) (int .Values.ports.metrics) }}
+  {{- fail "ports.https and ports.metrics must differ" }}
+{{- end }}
+apiVersion: v1
+kind: ConfigMap
+{{ include "stillpod.metadata" (dict "root" . "name" "stillpod-policy") }}
+data:
+  {{- /* As JSON, which Helm does not alter, whatever a name in it holds. */}}
+  policy.yaml: {{ include "stillpod.policyJSON" . | fromJson | toPrettyJson | quote }}
+---
+apiVersion: v1
+kind: Service
+{{ include "stillpod.metadata" (dict "root" . "name" "stillpod") }}
+  {{- if eq .Values.certificates.source "openshift" }}
+  annotations:
+    service.beta.openshift.io/serving-cert-secret-name: {{ .Values.certificates.secretName | quote }}
+  {{- end }}
+spec:
+  selector: {{- include "stillpod.selectorLabels" . | nindent 4 }}
+  ports:
+  - name: https
+    port: 443
+    targetPort: https
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+{{ include "stillpod.metadata" (dict "root" . "name" "stillpod") }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow # A broken stillpod must not hold up a drain.
+  selector:
+    matchLabels: {{- include "stillpod.selectorLabels" . | nindent 6 }}
+---
+apiVersion: apps/v1
+kind: Deployment
+{{ include "stillpod.metadata" (dict "root" . "name" "stillpod") }}
+spec:
+  replicas: {{ int .Values.replicas }}
+  selector:
+    matchLabels: {{- include "stillpod.selectorLabels" . | nindent 6 }}
+  strategy:
+    rollingUpdate:
+      {{- if .Values.hostNetwork }}
+      # A new pod may need the ports that an old one holds.
+      maxSurge: 0
+      maxUnavailable: 1
+      {{- else }}
+      maxUnavailable: 0
+      {{- end }}
+  template:
+    metadata:
+      labels: {{- include "stillpod.labels" . | nindent 8 }}
+      {{- /* The server reads its policy once, so a new one has to roll the pods. */}}
+      annotations: {{- merge (dict "stillpod.dev/policy-hash" (include "stillpod.policyHash" .)) .Values.podAnnotations | toYaml | nindent 8 }}
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 50 # the shutdown delay, the longest drain, and the last traces and log lines
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
+      {{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints" }}
+      {{- with get $.Values $key }}
+      {{ $key }}: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- end }}
+      {{- if not .Values.topologySpreadConstraints }}
+      topologySpreadConstraints:
+      - topologyKey: kubernetes.io/hostname
+        maxSkew: 1
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels: {{- include "stillpod.selectorLabels" . | nindent 12 }}
+        matchLabelKeys: [pod-template-hash]
+      {{- end }}
+      securityContext:
+        runAsNonRoot: true # The image's user is numeric, and OpenShift picks its own.
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+      - name: stillpod
+        image: {{ include "stillpod.image" . | quote }}
+        imagePullPolicy: {{ .Values.image.pullPolicy }}
+        args:
+        - serve
+        - --listen=:{{ int .Values.ports.https }}
+        - --metrics-listen=:{{ int .Values.ports.metrics }}
+        - --tls-cert-file=/etc/stillpod/tls/tls.crt
+        - --tls-private-key-file=/etc/stillpod/tls/tls.key
+        - --policy=/etc/stillpod/policy/policy.yaml
+        - --shutdown-delay=10s
+        - --log-level={{ .Values.logLevel }}
+        {{- $env := .Values.extraEnv }}
+        {{- with .Values.tracing.endpoint }}{{ $env = prepend $env (dict "name" "OTEL_EXPORTER_OTLP_ENDPOINT" "value" .) }}{{ end }}
+        {{- with $env }}
+        env: {{- toYaml . | nindent 8 }}
+        {{- end }}
+        ports:
+        - name: https
+          containerPort: {{ int .Values.ports.https }}
+        - name: metrics
+          containerPort: {{ int .Values.ports.metrics }}
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: metrics
+          periodSeconds: 2
+        livenessProbe:
+          httpGet:
+            path: /healthz
+            port: metrics
+          timeoutSeconds: 5
+        resources: {{- toYaml .Values.resources | nindent 10 }}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities:
+            drop: [ALL]
+        volumeMounts:
+        - name: tls
+          mountPath: /etc/stillpod/tls
+          readOnly: true
+        - name: policy
+          mountPath: /etc/stillpod/policy
+          readOnly: true
+      volumes:
+      - name: tls
+        secret:
+          secretName: {{ .Values.certificates.secretName | quote }}
+      - name: policy
+        configMap:
+          name: stillpod-policy
+{{- end }}

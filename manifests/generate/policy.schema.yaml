@@ -1,0 +1,75 @@
+# The policy file, less apiVersion and kind. GUARDS and PRESETS become the lists of those that exist.
+# A collection may be null, which is what commenting out every entry leaves.
+type: [object, "null"]
+additionalProperties: false
+properties:
+  apiVersion: {const: stillpod.dev/v1}
+  kind: {const: Policy}
+  defaultProfile:
+    description: The profile of a namespace with no label, or with one that names no profile; or off.
+    anyOf: [{type: string}, {const: false}]
+  excludedNamespaces:
+    description: Namespaces that are never judged, beside kube-system and stillpod's own.
+    type: [array, "null"]
+    items: &name {type: string, pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"}
+  lockLabel:
+    description: Whether changing a namespace's profile needs the verb use on profiles.stillpod.dev.
+    type: boolean
+  profiles:
+    description: New profiles, and adjustments to the built-in ones.
+    type: [object, "null"]
+    propertyNames: *name
+    additionalProperties:
+      type: [object, "null"]
+      additionalProperties: false
+      properties:
+        extends: {type: string, description: The profile that this one is laid over.}
+        rules: &action {enum: [deny, warn, audit, "off", false]}
+        unscheduled: {enum: [allow, check], description: Whether guards judge pods that have no node.}
+        guards:
+          type: [object, "null"]
+          propertyNames: {enum: GUARDS}
+          additionalProperties: *action
+        frozen:
+          description: The keys that the guard frozen fires on. A * stands for any text.
+          type: [object, "null"]
+          additionalProperties: false
+          properties:
+            labels: &keys {type: [array, "null"], items: {type: string, minLength: 1}}
+            annotations: *keys
+  presets:
+    description: Ready-made exemptions for tools that change running pods.
+    type: [array, "null"]
+    items:
+      if: {type: object}
+      else: {enum: PRESETS}
+      then:
+        required: [name]
+        maxProperties: 2
+        additionalProperties: false
+        properties:
+          name: {enum: PRESETS}
+          namespace: *name
+          serviceAccounts: &accounts {type: array, minItems: 1, items: {type: string, pattern: "^[^/:]+/[^/:]+$"}}
+  exemptions:
+    type: [array, "null"]
+    items:
+      type: object
+      required: [reason, subjects]
+      additionalProperties: false
+      properties:
+        reason: {type: string, pattern: '\S', description: Recorded with each use.}
+        subjects:
+          type: object
+          minProperties: 1
+          additionalProperties: false
+          properties:
+            users: &names {type: array, minItems: 1, items: {type: string, minLength: 1}}
+            groups: *names
+            serviceAccounts: *accounts
+            self: {type: boolean, description: The caller's token is bound to the pod being changed.}
+            ownNode: {type: boolean, description: The caller's token is bound to a pod on the same node.}
+            ownNamespace: {type: boolean, description: The caller is a service account of the pod's namespace.}
+        namespaces: *names
+        guards: {type: array, minItems: 1, items: {enum: GUARDS}}
+        match: {type: array, minItems: 1, items: {type: string}}

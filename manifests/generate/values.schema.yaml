@@ -1,0 +1,55 @@
+# The chart's values. POLICY becomes policy.schema.yaml.
+type: object
+additionalProperties: false
+properties:
+  global: {type: object}
+  mode: {enum: [webhook, native]}
+  policy: POLICY
+  extraLabels: &strings {type: object, additionalProperties: {type: string}}
+  image:
+    type: object
+    additionalProperties: false
+    properties:
+      repository: {type: string, minLength: 1}
+      tag: {type: string}
+      digest: {type: string, pattern: "^(sha256:[0-9a-f]{64})?$"}
+      pullPolicy: {enum: [Always, IfNotPresent, Never]}
+  imagePullSecrets: &objects {type: array, items: {type: object}}
+  certificates:
+    type: object
+    additionalProperties: false
+    properties:
+      source: {enum: [cert-manager, secret, openshift]}
+      secretName: {type: string, minLength: 1}
+      caBundle: {type: string}
+  explain: {type: boolean}
+  replicas: {type: integer, minimum: 0}
+  resources: {type: object}
+  priorityClassName: {type: string}
+  nodeSelector: *strings
+  tolerations: *objects
+  affinity: {type: object}
+  topologySpreadConstraints: *objects
+  podAnnotations: *strings
+  logLevel: {enum: [debug, info, warn, error]}
+  extraEnv: *objects
+  ports:
+    type: object
+    additionalProperties: false
+    properties:
+      https: &port {type: integer, minimum: 1, maximum: 65535}
+      metrics: *port
+  hostNetwork: {type: boolean}
+  networkPolicy:
+    type: object
+    additionalProperties: false
+    properties: {enabled: {type: boolean}, httpsFrom: *objects, metricsFrom: *objects}
+  monitoring:
+    type: object
+    additionalProperties: false
+    properties: {enabled: {type: boolean}, labels: *strings, dashboard: {type: boolean}}
+  tracing:
+    type: object
+    additionalProperties: false
+    properties:
+      endpoint: {type: string, pattern: "^(https?://.+)?$"}
