@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +14,8 @@ import (
 
 	"github.com/stillpod/stillpod/cmd/internal/podfile"
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/internal/verdict"
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy"
 )
 
 type checkFlags struct {
@@ -22,17 +24,6 @@ type checkFlags struct {
 	subresource string
 	user        string
 	groups      []string
-}
-
-type checkResult struct {
-	Allowed  bool             `json:"allowed"`
-	Profile  string           `json:"profile"`
-	Note     string           `json:"note,omitempty"`
-	Findings []policy.Finding `json:"findings"`
-	// Omitted counts the findings beyond the first 100 of each kind.
-	Omitted int                `json:"omitted,omitempty"`
-	Cause   validation.Cause   `json:"cause,omitempty"`
-	Effect  *validation.Effect `json:"effect,omitempty"`
 }
 
 func checkCommand() *cobra.Command {
@@ -65,28 +56,18 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
-	update := validation.NewUpdate(request.Subresource, request.Old, request.New)
-	decision := profile.Predict(update, request.User)
-	result := checkResult{
-		Allowed:  decision.Allowed(),
-		Profile:  profile.Name(),
-		Findings: append([]policy.Finding{}, decision.Findings...),
-		Omitted:  -len(decision.Findings),
+	var assumed verdict.Assumption
+	if len(args) == 2 { // A review is judged as the server would judge it.
+		assumed = assumeNode(request.Old, request.New)
 	}
-	for _, count := range decision.Counts {
-		result.Omitted += count
-	}
+	result := verdict.Of(profile, validation.NewUpdate(request.Subresource, request.Old, request.New), request.User, time.Now())
+	result.Assumed = assumed
 	if isLive(request.Old) && isBare(request.New) || isBare(request.Old) && isLive(request.New) {
 		result.Note = "the pods are in different forms: one is live, with the cluster's defaults, and the other is a bare manifest; " +
 			"to test a manifest against a live pod, use kubectl apply --dry-run=server"
 	}
-	if decision.BreaksRule() {
-		result.Cause = update.LikelyCause()
-	} else {
-		result.Effect = new(update.Forecast(time.Now()))
-	}
 
-	if err := terminal.Write(cmd.OutOrStdout(), f.output, result, renderCheck); err != nil || result.Allowed {
+	if err := terminal.Write(cmd.OutOrStdout(), f.output, result, verdict.Render); err != nil || result.Allowed {
 		return err
 	}
 	return deniedError{}
@@ -130,40 +111,36 @@ func impliedGroups(user string) []string {
 	return groups
 }
 
+// assumeNode puts a pod with no nodeName on a node, unless it is a stored pod that is really pending.
+// Otherwise no guard would ever judge two manifests.
+func assumeNode(old, new *corev1.Pod) verdict.Assumption {
+	const unknownNode = "(unknown)"
+	switch {
+	case old.Spec.NodeName != "":
+		return ""
+	case wasScheduled(&old.Status):
+		old.Spec.NodeName = cmp.Or(new.Spec.NodeName, unknownNode)
+	case old.UID == "":
+		old.Spec.NodeName = unknownNode
+	default:
+		return verdict.Unscheduled
+	}
+	new.Spec.NodeName = cmp.Or(new.Spec.NodeName, unknownNode)
+	return verdict.Scheduled
+}
+
+// wasScheduled looks for what only the scheduler or a kubelet reports.
+func wasScheduled(status *corev1.PodStatus) bool {
+	return status.Phase == corev1.PodRunning || status.Phase == corev1.PodSucceeded || status.StartTime != nil ||
+		status.HostIP != "" || status.PodIP != "" || len(status.InitContainerStatuses)+len(status.ContainerStatuses) > 0 ||
+		slices.ContainsFunc(status.Conditions, func(condition corev1.PodCondition) bool {
+			return condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionTrue
+		})
+}
+
 func isLive(pod *corev1.Pod) bool { return pod.UID != "" || pod.ResourceVersion != "" }
 
 // isBare looks for a default that every stored container has and few manifests spell out.
 func isBare(pod *corev1.Pod) bool {
 	return !isLive(pod) && (len(pod.Spec.Containers) == 0 || pod.Spec.Containers[0].TerminationMessagePath == "")
-}
-
-func renderCheck(p *terminal.Page, result checkResult) {
-	if result.Note != "" {
-		p.Line(policy.Warn, "note", ": "+result.Note)
-	}
-	switch {
-	case result.Allowed && result.Effect != nil:
-		p.Line(policy.Exempt, "allowed", "; "+result.Effect.String())
-	case result.Allowed:
-		p.Line(policy.Warn, "allowed", " by profile "+result.Profile+", but Kubernetes "+validation.OldestRelease+" to "+validation.NewestRelease+" refuse it")
-	case result.Effect != nil:
-		p.Line(policy.Deny, "denied", " by profile "+result.Profile+"; otherwise it "+result.Effect.String())
-	default:
-		p.Line(policy.Deny, "denied", "; it breaks Kubernetes' rules")
-	}
-	for i, finding := range result.Findings {
-		p.Line(finding.Action, fmt.Sprintf("  %-7s", finding.Action), finding.String())
-		if finding.Exemption != "" {
-			p.Plain("         exemption: " + finding.Exemption)
-		} else if last := i == len(result.Findings)-1; last || result.Findings[i+1].Remedy != finding.Remedy {
-			p.Plain("         instead: " + finding.Remedy)
-		}
-	}
-	if result.Omitted > 0 {
-		p.Plain(fmt.Sprintf("  and %d more", result.Omitted))
-	}
-	// Neither of the other causes can lie behind two files that a person made.
-	if result.Note == "" && (result.Cause == validation.CauseReordered || result.Cause == validation.CauseManifest) {
-		p.Plain(result.Cause.Advice())
-	}
 }

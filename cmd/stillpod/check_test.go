@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
+
+	"github.com/stillpod/stillpod/cmd/internal/verdict"
 )
 
 const podYAML = `apiVersion: v1
@@ -97,7 +99,7 @@ func TestCheckAgreesWithTheServer(t *testing.T) {
 			response, err := post(s.client(), s.url+"/validate/"+profile, review)
 			must(t, err)
 			status, output := stillpod("", "check", path, "--profile", profile, "-o", "json")
-			var result checkResult
+			var result verdict.Result
 			must(t, json.Unmarshal([]byte(output), &result))
 
 			var found []string

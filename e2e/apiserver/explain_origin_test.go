@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -125,7 +124,7 @@ func (s *suite) originWithLimitRanger(t *testing.T) {
 		harness.Must(t, err)
 		harness.Eventually(t, "the LimitRange", func() error {
 			pod, err := admin.Create(t.Context(), webPod("probe"), metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-			if err == nil && !strings.Contains(pod.Annotations["kubernetes.io/limit-ranger"]+fmt.Sprint(pod.Spec.Containers[0].Resources.Limits), name) {
+			if err == nil && !strings.Contains(pod.Annotations["kubernetes.io/limit-ranger"], name) {
 				return errors.New("no default yet")
 			}
 			return err
@@ -148,11 +147,15 @@ func (s *suite) originWithLimitRanger(t *testing.T) {
 	}
 	s.wantOrigin(t, "by-plugin", "admission")
 
-	// The advice is to recreate the pod.
+	// The advice is to recreate the pod. A resize that passes validation needs the pod's node.
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-1", Labels: map[string]string{corev1.LabelOSStable: "linux"}}}
+	node.Status.Allocatable = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("8"), corev1.ResourceMemory: resource.MustParse("8Gi")}
+	_, err := s.Client.CoreV1().Nodes().Create(t.Context(), node, metav1.CreateOptions{})
+	harness.Must(t, err)
 	pod := webPod("recreated")
 	pod.Spec.Containers[0].Resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m")}
 	admin.create(t, pod)
-	harness.Must(t, admin.patch(t, "recreated", request("200m"), "resize"))
+	harness.Eventually(t, "the resize", func() error { return admin.patch(t, "recreated", request("200m"), "resize") })
 }
 
 func (s *suite) bindingIsAccepted(t *testing.T) {

@@ -19,9 +19,6 @@ import (
 	"github.com/stillpod/stillpod/validation"
 )
 
-// originSample thins out the cases, since the field manager takes milliseconds for each.
-const originSample = 8
-
 // A recorder keeps managedFields with the API server's own code and schema.
 type recorder map[validation.Subresource]*managedfields.FieldManager
 
@@ -61,15 +58,17 @@ func with(pod *corev1.Pod, record []metav1.ManagedFieldsEntry) *corev1.Pod {
 func TestOriginIsNeverWrong(t *testing.T) {
 	all, err := podedit.All(0)
 	harness.Must(t, err)
-	var cases []podedit.Case
-	for i := 0; i < len(all); i += originSample {
-		if all[i].Subresource != validation.Status {
-			cases = append(cases, all[i])
-		}
-	}
+	refused := slices.DeleteFunc(all, func(c podedit.Case) bool {
+		sent, err := c.Sent()
+		harness.Must(t, err)
+		return c.Subresource == validation.Status || len(validation.NewUpdate(c.Subresource, c.Old, sent).Errors()) == 0
+	})
 	pods, err := podedit.Pods()
 	harness.Must(t, err)
 	r := newRecorder(t)
+	onlyALabel := func(*corev1.Pod) *corev1.Pod {
+		return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"example.com/mine": "yes"}}}
+	}
 
 	for name, setting := range map[string]struct {
 		// created is the part of the pod that its creator sent. Admission added the rest.
@@ -78,9 +77,9 @@ func TestOriginIsNeverWrong(t *testing.T) {
 		// known is the least share of the edits, in percent, that must get an origin.
 		known int
 	}{
-		"another manager": {(*corev1.Pod).DeepCopy, "editor", 80},
-		"the creator":     {(*corev1.Pod).DeepCopy, "creator", 70},
-		"an unowned spec": {func(pod *corev1.Pod) *corev1.Pod { return &corev1.Pod{ObjectMeta: pod.ObjectMeta} }, "editor", 70},
+		"another manager": {(*corev1.Pod).DeepCopy, "editor", 85},
+		"the creator":     {(*corev1.Pod).DeepCopy, "creator", 85},
+		"an unowned spec": {onlyALabel, "editor", 85},
 	} {
 		stored, annotated := map[string]*corev1.Pod{}, map[string][]metav1.ManagedFieldsEntry{}
 		for _, pod := range pods {
@@ -93,11 +92,6 @@ func TestOriginIsNeverWrong(t *testing.T) {
 			annotated[pod.Name], err = r.record(validation.Main, stored[pod.Name], harmless, setting.caller)
 			harness.Must(t, err)
 		}
-		refused := slices.DeleteFunc(slices.Clone(cases), func(c podedit.Case) bool {
-			sent, err := c.Sent()
-			harness.Must(t, err)
-			return len(validation.NewUpdate(c.Subresource, c.Old, sent).Errors()) == 0
-		})
 		for _, want := range []validation.Origin{validation.OriginCaller, validation.OriginAdmission} {
 			known := forEach(t, refused, func(i int, sent *corev1.Pod) (bool, error) {
 				c, old := refused[i], stored[refused[i].Old.Name]

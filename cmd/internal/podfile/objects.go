@@ -1,9 +1,7 @@
 package podfile
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,11 +9,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	kjson "sigs.k8s.io/json"
-	"sigs.k8s.io/yaml"
 )
 
 // maxFile is the server's limit for a review.
@@ -28,7 +24,7 @@ type object struct {
 	Metadata   struct {
 		Name string `json:"name"`
 	} `json:"metadata"`
-	Items []json.RawMessage `json:"items"`
+	Items []jsontext.Value `json:"items"`
 
 	json []byte
 }
@@ -39,25 +35,21 @@ func readObjects(path string, stdin io.Reader) ([]object, error) {
 	if err != nil {
 		return nil, err
 	}
+	documents := []jsontext.Value{data}
+	if !documents[0].IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
+		if documents, err = yamlDocuments(data); err != nil {
+			return nil, err
+		}
+	}
 	var objects []object
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
-	for number := 1; ; number++ {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
-			return objects, nil
-		}
-		if err == nil && !json.Valid(document) {
-			document, err = yaml.YAMLToJSONStrict(document)
-		}
-		if err == nil {
-			objects, err = appendObjects(objects, document, true)
-		}
-		if err != nil && number > 1 {
-			return nil, fmt.Errorf("document %d: %w", number, err)
+	for i, document := range documents {
+		if objects, err = appendObjects(objects, document, true); err != nil && i > 0 {
+			return nil, fmt.Errorf("document %d: %w", i+1, err)
 		} else if err != nil {
 			return nil, err
 		}
 	}
+	return objects, nil
 }
 
 func appendObjects(objects []object, document []byte, mayBeList bool) ([]object, error) {
@@ -68,7 +60,7 @@ func appendObjects(objects []object, document []byte, mayBeList bool) ([]object,
 		return nil, errors.New("is not a Kubernetes object in YAML or JSON")
 	}
 	o := object{json: document}
-	err := kjson.UnmarshalCaseSensitivePreserveInts(document, &o)
+	err := decode(document, &o)
 	if !mayBeList || !strings.HasSuffix(o.Kind, "List") {
 		return append(objects, o), err
 	}

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "sigs.k8s.io/json"
 
 	"github.com/stillpod/stillpod/validation"
 )
@@ -49,9 +49,8 @@ func readPod(path string, stdin io.Reader) (*corev1.Pod, error) {
 	}
 
 	var pod corev1.Pod
-	strictErrs, err := kjson.UnmarshalStrict(pods[0].json, &pod)
-	if err = errors.Join(err, errors.Join(strictErrs...)); err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), "\n", ", "))
+	if err := decode(pods[0].json, &pod, json.RejectUnknownMembers(true)); err != nil {
+		return nil, err
 	}
 	if pod.Kind == "" && len(pod.Spec.Containers) == 0 {
 		return nil, errors.New("has no kind and no containers, so it is not a Pod")
@@ -82,7 +81,7 @@ func readReview(path string, stdin io.Reader) (Request, error) {
 			Namespace string                  `json:"namespace"`
 		} `json:"request"`
 	}
-	err = kjson.UnmarshalCaseSensitivePreserveInts(objects[0].json, &review)
+	err = decode(objects[0].json, &review)
 	switch request := review.Request; {
 	case request.Kind.Kind != "" && request.Kind.Kind != "Pod":
 		return Request{}, fmt.Errorf("is a review of a %q, not of a Pod", request.Kind.Kind)

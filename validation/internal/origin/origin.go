@@ -113,7 +113,8 @@ func isRecorded(subresource string, e edit) bool {
 	case e.kind == diff.Reordered:
 		return false
 	case subresource == "resize":
-		return is(1, "containers", "initContainers") && is(3, "resources", "resizePolicy")
+		// Its strategy lists resizePolicy too, but a change to that is not recorded.
+		return is(1, "containers", "initContainers") && is(3, "resources")
 	case subresource == "ephemeralcontainers":
 		return is(1, "ephemeralContainers")
 	default:

@@ -20,6 +20,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/quantity"
 )
 
 const maxPooledBody = 128 << 10
@@ -136,5 +137,5 @@ func (r *Request) isPodUpdate() bool {
 
 func typedOptions() json.Options {
 	// Kubernetes too replaces invalid UTF-8 where it could refuse it.
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(unmarshalQuantity)))
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(quantity.Unmarshal)))
 }

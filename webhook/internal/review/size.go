@@ -2,12 +2,10 @@ package review
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"reflect"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // JSON can be far smaller than what it decodes to: the three bytes "{}," are a Container of
@@ -86,14 +84,4 @@ func (s *decoding) countTokens(raw jsontext.Value) (tokens, entries int) {
 		}
 	}
 	return tokens, entries
-}
-
-// unmarshalQuantity refuses numbers such as 1e999999999, which take hours to compare.
-func unmarshalQuantity(raw []byte, quantity *resource.Quantity) error {
-	const maxLength, maxExponentDigits = 1024, 4
-	exponent := raw[bytes.LastIndexAny(raw, "eE")+1:]
-	if len(raw) > maxLength || len(exponent) < len(raw) && len(bytes.Trim(exponent, `+-" `)) > maxExponentDigits {
-		return errors.New("quantity out of range")
-	}
-	return quantity.UnmarshalJSON(raw)
 }
