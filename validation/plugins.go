@@ -31,8 +31,8 @@ func (u Update) findPlugins(findings []origin.Finding) map[origin.Origin]suspect
 		switch path := f.Path.String(); {
 		case limitRanged && isContainerResource(path) && (f.Origin == origin.Admission || f.Origin == origin.Unknown && f.Kind == diff.Added):
 			f.Origin = origin.Admission
-			found[f.Origin] = suspect{CausePlugin, "the LimitRanger plugin filled in the defaults of the namespace's LimitRange, " +
-				"which this pod lacks; recreate the pod, or take those defaults out"}
+			found[f.Origin] = suspect{CausePlugin, "the LimitRanger plugin added the defaults of a LimitRange that is newer than the pod; " +
+				"recreate the pod, or drop those defaults"}
 		case merged && strings.HasPrefix(path, "spec.tolerations"):
 			if f.Origin == origin.Caller {
 				f.Origin = origin.Unknown // The list is recorded as a whole, and both may have changed it.
@@ -69,8 +69,8 @@ func (u Update) forcedPuller() suspect {
 	}
 	isNew := func(container corev1.Container) bool { return container.Image != "" && !stored[container.Image] }
 	if slices.ContainsFunc(u.new.Spec.InitContainers, isNew) || slices.ContainsFunc(u.new.Spec.Containers, isNew) {
-		return suspect{CausePlugin, "the AlwaysPullImages plugin sets every pull policy to Always when an image changes, " +
-			"and this pod is older than that setting; recreate the pod"}
+		return suspect{CausePlugin, "the AlwaysPullImages plugin sets every pull policy to Always when an image changes; " +
+			"recreate the pod with the new image"}
 	}
 	return suspect{CauseMutatingWebhook, "a mutating webhook or policy forces pulls, as the AlwaysPullImages plugin does for a new image; limit it to CREATE"}
 }

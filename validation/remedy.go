@@ -67,8 +67,8 @@ func nodeRemedy(old, new *corev1.Pod) string {
 
 func resizeRemedy(old, new *corev1.Pod) string {
 	elsewhere := workload.Advice(old, "the new resources")
-	if hasFinished(old) {
-		return elsewhere
+	if hasFinished(old) || old.Spec.Resources == nil && diff.Equal(new.Spec.Resources, &corev1.ResourceRequirements{}) {
+		return elsewhere // Nothing is left to resize, or nothing is asked for.
 	}
 	resized := *old
 	resized.Spec.Resources = new.Spec.Resources
