@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -15,8 +14,10 @@ import (
 // A decoding is the state of one call to Decode. It is reused, to keep its scratch space.
 type decoding struct {
 	budget
-	options  json.Options
-	occasion occasion
+	options json.Options
+	// occasion is what is being decoded for. A pass notes what else its changes call for in
+	// woken, and what its omissions were meant for in passedOver.
+	occasion, woken, passedOver occasion
 
 	scanner, oldList, newList scanner
 	values                    []value
@@ -32,19 +33,16 @@ func (s *decoding) fillStruct(shape *shape, a, b value, old, new reflect.Value) 
 	unchanged := bytes.Equal(a.raw, b.raw)
 	for i := range shape.fields {
 		f := &shape.fields[i]
-		unread := f.members == nil && f.read&s.occasion == 0
-		if f.skip || unchanged && unread {
-			continue
-		}
 		x, y := a.at(i), b.at(i)
-		if x.raw == nil && y.raw == nil {
+		if f.skip || x.raw == nil && y.raw == nil {
 			continue
 		}
 		var err error
-		switch same := bytes.Equal(x.raw, y.raw); {
+		switch same := unchanged || bytes.Equal(x.raw, y.raw); {
 		case f.members != nil:
 			err = s.fillStruct(f.members, x, y, old.FieldByIndex(f.index), new.FieldByIndex(f.index))
-		case same && unread:
+		case same && f.read&s.occasion == 0:
+			s.passedOver |= f.read
 		case same:
 			err = s.fillShared(f, x.raw, old.FieldByIndex(f.index), new.FieldByIndex(f.index))
 		default:
@@ -60,7 +58,7 @@ func (s *decoding) fillStruct(shape *shape, a, b value, old, new reflect.Value) 
 func (s *decoding) fillShared(f *field, raw jsontext.Value, old, new reflect.Value) error {
 	var err error
 	if f.entries != nil && raw.Kind() == '[' {
-		_, err = s.fillEntries(f.entries, raw, nil, old, old)
+		err = s.fillEntries(f.entries, raw, old)
 	} else {
 		err = s.decode(raw, old)
 	}
@@ -69,10 +67,12 @@ func (s *decoding) fillShared(f *field, raw jsontext.Value, old, new reflect.Val
 }
 
 func (s *decoding) fillDiffering(f *field, a, b jsontext.Value, old, new reflect.Value) error {
-	if f.byPosition && a.Kind() == '[' && b.Kind() == '[' {
-		if aligned, err := s.fillEntries(f.entries, a, b, old, new); aligned || err != nil {
+	s.woken |= f.wakes
+	if f.byPosition {
+		if aligned, err := s.fillPairs(f.entries, a, b, old, new); aligned || err != nil {
 			return err
 		}
+		s.woken |= f.entries.wakes()
 		old.SetZero()
 		new.SetZero()
 	}
@@ -80,52 +80,6 @@ func (s *decoding) fillDiffering(f *field, a, b jsontext.Value, old, new reflect
 		return err
 	}
 	return s.decode(b, new)
-}
-
-// fillEntries fills two lists entry by entry, or one if b is nil. It gives up on lists whose
-// names are missing or do not line up, since their entries are not compared by position.
-func (s *decoding) fillEntries(entry *shape, a, b jsontext.Value, old, new reflect.Value) (aligned bool, err error) {
-	s.oldList.open(a)
-	s.newList.open(b)
-	next := func(from *scanner, list reflect.Value, twin value) (value, error) {
-		// A list that grows by doubling is briefly held three times over.
-		if err := s.spend(3 * int(list.Type().Elem().Size())); err != nil {
-			return value{}, err
-		}
-		if list.Len() == list.Cap() {
-			list.Grow(2)
-		}
-		list.SetLen(list.Len() + 1)
-		return s.split(from, &field{members: entry}, twin)
-	}
-	for i, scratch := 0, len(s.values); ; i++ {
-		// The first pass has validated both lists.
-		moreOld, _ := s.oldList.more(i == 0, ']')
-		moreNew := moreOld
-		if b != nil {
-			moreNew, _ = s.newList.more(i == 0, ']')
-		}
-		if !moreOld || !moreNew {
-			return moreOld == moreNew, nil
-		}
-		s.values = s.values[:scratch]
-		x, err := next(&s.oldList, old, value{})
-		y := x
-		if b != nil && err == nil {
-			y, err = next(&s.newList, new, x)
-		}
-		if err != nil {
-			return false, err
-		}
-		name := x.at(entry.position["name"]).raw
-		named := name.Kind() == '"' && len(name) > len(`""`)
-		if b != nil && (!named || !bytes.Equal(name, y.at(entry.position["name"]).raw)) {
-			return false, nil
-		}
-		if err := s.fillStruct(entry, x, y, old.Index(i), new.Index(i)); err != nil {
-			return false, within(strconv.Itoa(i), err)
-		}
-	}
 }
 
 // decode is the plain, typed decoding of one value.

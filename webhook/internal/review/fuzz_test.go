@@ -45,11 +45,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func comparer(t testing.TB) func(t *testing.T, body []byte) {
-	builtin, err := policy.Load("")
-	if err != nil {
-		t.Fatal(err)
-	}
-	strict, _ := builtin.Profile("strict")
+	strict, _ := loadCatalog(t)
 	decoder := NewDecoder()
 	return func(t *testing.T, body []byte) {
 		fast, fastErr := decoder.Decode(body, admitAll)
@@ -72,8 +68,13 @@ func comparer(t testing.TB) func(t *testing.T, body []byte) {
 		}
 		if !request.isPodUpdate() {
 			request.Old, request.New = nil, nil
-		} else if request.Old.Namespace == "" && request.New.Namespace == "" {
-			request.Old.Namespace = request.Namespace
+		} else {
+			if request.Old.Namespace == "" && request.New.Namespace == "" {
+				request.Old.Namespace = request.Namespace
+			}
+			if err := fast.DecodeManagedFields(); err != nil {
+				t.Fatalf("%v:\n%s", err, body)
+			}
 		}
 		if got, want := everythingSaid(strict, fast), everythingSaid(strict, request); got != want {
 			t.Fatalf("fast:  %s\nplain: %s\n%s", got, want, body)
@@ -88,11 +89,16 @@ func everythingSaid(profile *policy.Profile, request *Request) string {
 		return said
 	}
 	update := validation.NewUpdate(request.Subresource, request.Old, request.New)
+	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 	decision, effect := profile.Decide(update, request.User), validation.Effect{}
 	if !decision.BreaksRule() {
-		effect = update.Forecast(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC))
+		effect = update.Forecast(now)
+	}
+	var diagnosis validation.Diagnosis
+	if decision.BreaksRule() {
+		diagnosis = update.Diagnose(validation.Circumstances{Now: now})
 	}
 	type everyField validation.Effect
 	return said + fmt.Sprintln(request.Old.Namespace, request.Old.Name, request.Old.UID, request.Old.Spec.NodeName, request.Old.ResourceVersion, request.New.ResourceVersion,
-		decision.Findings, decision.Describe(policy.Deny, effect), everyField(effect), update.LikelyCause())
+		decision.Findings, decision.Describe(policy.Deny, effect), everyField(effect), update.LikelyCause(), diagnosis)
 }

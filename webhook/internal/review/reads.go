@@ -1,61 +1,22 @@
 package review
 
 import (
-	"bytes"
 	"reflect"
+	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/stillpod/stillpod/validation"
 )
 
-// An occasion is a set of circumstances in which the engine reads a field that did not change.
-type occasion uint8
-
-const (
-	always occasion = 1 << iota
-	labelsChanged
-	specChanged
-	statusChanged
-	resizing
-	debugging
-)
-
-func occasionOf(subresource validation.Subresource, pod *shape, old, new value) occasion {
-	differs := func(shape *shape, old, new value, name string) bool {
-		_, a := shape.member(old, name)
-		_, b := shape.member(new, name)
-		return !bytes.Equal(a.raw, b.raw)
-	}
-	now := always
-	if differs(pod, old, new, "spec") {
-		now |= specChanged
-	}
-	metadata, oldMetadata := pod.member(old, "metadata")
-	if _, newMetadata := pod.member(new, "metadata"); differs(metadata, oldMetadata, newMetadata, "labels") {
-		now |= labelsChanged
-	}
-	spec, oldSpec := pod.member(old, "spec")
-	if _, newSpec := pod.member(new, "spec"); differs(spec, oldSpec, newSpec, "resources") {
-		now |= resizing // An omitted pod-level request is filled in from the containers.
-	}
-	switch {
-	case subresource == validation.Status && differs(pod, old, new, "status"):
-		now |= statusChanged
-	case subresource == validation.Resize:
-		now |= resizing
-	case subresource == validation.EphemeralContainers:
-		now |= debugging
-	}
-	return now
-}
-
-// podShape lists what rules, guards and the forecast read of an unchanged field. A field that
-// changed is always decoded, so one that is new in k8s.io/api needs no entry.
-func podShape() *shape {
-	const containersMatter = specChanged | statusChanged | resizing | debugging
+// podShape lists what rules and the forecast read of an unchanged field, and adds what the guards
+// say they read. A field that changed is always decoded, so one that is new in k8s.io/api needs no entry.
+func podShape(guards [][]string) *shape {
+	const (
+		containersMatter = specChanged | statusChanged | resizing | debugging
+		// A remedy names the pod's workload.
+		workloadMatters = labelsChanged | specChanged | resizing | appArmorChanged
+	)
 
 	metadata := shapeOf(reflect.TypeFor[metav1.ObjectMeta](), fields{
 		"name":              {read: always},
@@ -64,17 +25,17 @@ func podShape() *shape {
 		"resourceVersion":   {read: always},
 		"deletionTimestamp": {read: always},
 		"annotations":       {read: always},
-		// A remedy names the workload.
-		"ownerReferences": {read: labelsChanged | specChanged},
-		"labels":          {read: specChanged},
+		"labels":            {read: workloadMatters, wakes: labelsChanged},
+		"ownerReferences":   {read: workloadMatters},
 		// The API server writes these itself, and they are more than half of a review.
 		"managedFields": {skip: true},
 	})
 	container := shapeOf(reflect.TypeFor[corev1.Container](), fields{
 		"name":               {read: always},
+		"image":              {read: always},
 		"restartPolicy":      {read: always},
 		"restartPolicyRules": {read: always},
-		"resources":          {read: resizing},
+		"resources":          {read: resizing, wakes: resizing},
 		"resizePolicy":       {read: resizing},
 	})
 	volume := shapeOf(reflect.TypeFor[corev1.Volume](), fields{"name": {read: always}})
@@ -82,13 +43,13 @@ func podShape() *shape {
 		"nodeName":            {read: always},
 		"containers":          {read: containersMatter, entries: container, byPosition: true},
 		"initContainers":      {read: containersMatter, entries: container, byPosition: true},
-		"ephemeralContainers": {read: debugging},
+		"ephemeralContainers": {read: debugging, wakes: debugging},
 		"volumes":             {read: debugging, entries: volume},
 		"restartPolicy":       {read: specChanged | statusChanged},
 		"schedulingGates":     {read: specChanged},
 		"readinessGates":      {read: statusChanged},
 		"os":                  {read: resizing},
-		"resources":           {read: resizing},
+		"resources":           {read: resizing, wakes: resizing},
 		"resourceClaims":      {read: resizing},
 	})
 	containerStatus := shapeOf(reflect.TypeFor[corev1.ContainerStatus](), fields{
@@ -109,15 +70,23 @@ func podShape() *shape {
 		"hostIP":                {read: statusChanged},
 		"hostIPs":               {read: statusChanged},
 	})
-	return shapeOf(reflect.TypeFor[corev1.Pod](), fields{
+	pod := shapeOf(reflect.TypeFor[corev1.Pod](), fields{
 		"metadata": {members: metadata},
-		"spec":     {members: spec},
-		"status":   {members: status},
+		"spec":     {members: spec, wakes: specChanged},
+		"status":   {members: status, wakes: statusChanged},
 	})
+	for i, paths := range guards {
+		for _, path := range paths {
+			pod.addRead(strings.Split(path, "."), guardOccasion(i))
+		}
+	}
+	// Labels and owners together name the workload, so a guard that reads the one may want the other.
+	metadata.field("ownerReferences").read |= metadata.field("labels").read
+	return pod
 }
 
-func envelopeShape() *shape {
-	pod := podShape()
+func envelopeShape(guards [][]string) *shape {
+	pod := podShape(guards)
 	request := shapeOf(reflect.TypeFor[Request](), fields{
 		// Decode turns to these once it knows that they are pods.
 		"oldObject": {members: pod, skip: true, twin: "object"},

@@ -8,7 +8,9 @@ import (
 )
 
 // batchPod has every field that the engine reads although it has not changed.
-const batchPod = `{"metadata":{"name":"batch","namespace":"shop","uid":"batch-uid","finalizers":["example.com/hold","example.com/track"],"labels":{"job-name":"batch"},"annotations":{"note":"a"}},
+const batchPod = `{"metadata":{"name":"batch","namespace":"shop","uid":"batch-uid","finalizers":["example.com/hold","example.com/track"],"labels":{"pod-template-hash":"abc"},
+	"ownerReferences":[{"apiVersion":"apps/v1","kind":"ReplicaSet","name":"batch-abc","uid":"owner-uid","controller":true}],
+	"annotations":{"note":"a","container.apparmor.security.beta.kubernetes.io/app":"unconfined"}},
 "spec":{
 	"nodeName":"node-1",
 	"restartPolicy":"OnFailure",

@@ -20,6 +20,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/quantity"
 )
 
@@ -59,7 +60,7 @@ type Decoder struct {
 
 // NewDecoder returns a Decoder.
 func NewDecoder() *Decoder {
-	return &Decoder{envelope: envelopeShape(), options: typedOptions()}
+	return &Decoder{envelope: envelopeShape(policy.Reads()), options: typedOptions()}
 }
 
 // Decode reads one review. Only [Request.DecodeManagedFields] goes back to body.
@@ -100,9 +101,7 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	if !old.isObject() || !new.isObject() {
 		return nil, errors.New("a pod UPDATE needs a pod in both request.oldObject and request.object")
 	}
-	s.occasion = occasionOf(request.Subresource, podShape, old, new)
-	request.Old, request.New = &corev1.Pod{}, &corev1.Pod{}
-	if err := s.fillStruct(podShape, old, new, reflect.ValueOf(request.Old).Elem(), reflect.ValueOf(request.New).Elem()); err != nil {
+	if err := s.fillPods(request, podShape, old, new); err != nil {
 		return nil, err
 	}
 	if request.Old.Namespace == "" && request.New.Namespace == "" {
@@ -110,6 +109,24 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	}
 	request.record = record{podShape.raw(old, "metadata", "managedFields"), podShape.raw(new, "metadata", "managedFields"), s.budget, s.options}
 	return request, nil
+}
+
+// fillPods starts again in the rare case that it finds a change which calls for something that it
+// has passed over. The second time there is nothing new to find.
+func (s *decoding) fillPods(request *Request, pod *shape, old, new value) error {
+	s.occasion = endpointOccasion(request.Subresource) | pod.wokenBy(old, new)
+	for spent := s.size; ; s.size = spent {
+		s.woken, s.passedOver = 0, 0
+		request.Old, request.New = &corev1.Pod{}, &corev1.Pod{}
+		if err := s.fillStruct(pod, old, new, reflect.ValueOf(request.Old).Elem(), reflect.ValueOf(request.New).Elem()); err != nil {
+			return err
+		}
+		s.woken |= wokenByAnnotations(request.Old, request.New)
+		if s.woken&s.passedOver == 0 {
+			return nil
+		}
+		s.occasion |= s.woken
+	}
 }
 
 func (e *envelope) check(hasRequest bool) error {

@@ -66,6 +66,12 @@ func (s *scanner) more(first bool, closing byte) (bool, error) {
 	}
 }
 
+// hasEntry steps to entry i of a list that the first pass has validated, from entry i-1.
+func (s *scanner) hasEntry(i int) bool {
+	more, _ := s.more(i == 0, ']')
+	return more
+}
+
 // skip steps over known, a valid value, if the same comes next.
 func (s *scanner) skip(known jsontext.Value) bool {
 	// A number can be the start of a longer one.

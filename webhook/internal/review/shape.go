@@ -1,12 +1,14 @@
 package review
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 )
 
 // A shape says how to treat each field of one struct type.
 type shape struct {
+	goType   reflect.Type
 	fields   []field
 	position map[string]int // in fields, by JSON name
 }
@@ -16,6 +18,8 @@ type fields map[string]field
 type field struct {
 	// read is when to decode the field although it is the same in both pods.
 	read occasion
+	// wakes is the occasion that a change to the field brings about.
+	wakes occasion
 	// skip leaves the field out even if it differs.
 	skip bool
 	// members is set for a struct that is split in the first pass over the body.
@@ -28,24 +32,46 @@ type field struct {
 	// twin names the member beside this one that holds the other pod.
 	twin string
 
-	name  string
-	key   []byte // the name in quotes, and a colon
-	index []int  // for reflect
+	goType reflect.Type
+	name   string
+	key    []byte // the name in quotes, and a colon
+	index  []int  // for reflect
 }
 
+// shapeOf panics if special names a field that the type lacks, which no build gets past a test with.
 func shapeOf(structType reflect.Type, special fields) *shape {
-	s := &shape{position: map[string]int{}}
+	s := &shape{goType: structType, position: map[string]int{}}
 	for _, structField := range reflect.VisibleFields(structType) {
 		name, _, _ := strings.Cut(structField.Tag.Get("json"), ",")
 		if name == "" || !inlinedAllTheWay(structType, structField.Index) {
 			continue
 		}
 		f := special[name]
-		f.name, f.key, f.index = name, []byte(`"`+name+`":`), structField.Index
+		f.goType, f.name, f.key, f.index = structField.Type, name, []byte(`"`+name+`":`), structField.Index
 		s.position[name] = len(s.fields)
 		s.fields = append(s.fields, f)
 	}
+	for name := range special {
+		s.field(name)
+	}
 	return s
+}
+
+func (s *shape) field(name string) *field {
+	at, known := s.position[name]
+	if !known {
+		panic(fmt.Sprintf("%v has no field %q", s.goType, name))
+	}
+	return &s.fields[at]
+}
+
+// wakes returns all that a change to the shape's fields can bring about.
+func (s *shape) wakes() occasion {
+	var all occasion
+	for i := range s.fields {
+		all |= s.fields[i].wakes
+	}
+	return all
 }
 
 // inlinedAllTheWay rules out fields promoted from an embedded struct with a JSON name, such as ObjectMeta.
@@ -67,8 +93,7 @@ func (s *shape) readWhole() *shape {
 
 // member returns one member of a split object, with its shape.
 func (s *shape) member(object value, name string) (*shape, value) {
-	at := s.position[name]
-	return s.fields[at].members, object.at(at)
+	return s.field(name).members, object.at(s.position[name])
 }
 
 // raw returns a member of a member of a split object.

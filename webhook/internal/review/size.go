@@ -31,16 +31,17 @@ func (*TooLargeError) Error() string {
 
 // A budget counts what one review has decoded to.
 type budget struct {
-	size  int
-	admit func() error
+	size     int
+	admit    func() error
+	admitted bool
 }
 
 func (b *budget) spend(size int) error {
-	wasLight := b.size <= HeavySize
 	switch b.size += size; {
 	case b.size > MaxSize:
 		return &TooLargeError{}
-	case b.size > HeavySize && wasLight:
+	case b.size > HeavySize && !b.admitted:
+		b.admitted = true
 		return b.admit()
 	default:
 		return nil
