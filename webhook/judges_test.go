@@ -148,7 +148,7 @@ func TestADecisionIsRecorded(t *testing.T) {
 		`stillpod_guard_findings_total{action="exempt",guard="image",profile="protect"} 1`,
 		`stillpod_exemptions_used_total{exemption="break-glass"} 1`,
 		`stillpod_rule_denials_total{profile="advise"} 1`,
-		`stillpod_explanations_total{cause="mutating-webhook"} 1`,
+		`stillpod_explanations_total{cause="edit"} 1`,
 		`stillpod_bad_requests_total{code="404"} 1`,
 		`stillpod_review_duration_seconds_count{route="validate"} 4`,
 		"\nstillpod_certificate_expiry_timestamp_seconds 1.",

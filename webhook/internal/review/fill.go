@@ -33,15 +33,23 @@ func (s *decoding) fillStruct(shape *shape, a, b value, old, new reflect.Value) 
 	unchanged := bytes.Equal(a.raw, b.raw)
 	for i := range shape.fields {
 		f := &shape.fields[i]
+		unread := f.members == nil && f.read&s.occasion == 0
+		if f.skip {
+			continue
+		}
+		if unchanged && unread {
+			s.passedOver |= f.read
+			continue
+		}
 		x, y := a.at(i), b.at(i)
-		if f.skip || x.raw == nil && y.raw == nil {
+		if x.raw == nil && y.raw == nil {
 			continue
 		}
 		var err error
-		switch same := unchanged || bytes.Equal(x.raw, y.raw); {
+		switch same := bytes.Equal(x.raw, y.raw); {
 		case f.members != nil:
 			err = s.fillStruct(f.members, x, y, old.FieldByIndex(f.index), new.FieldByIndex(f.index))
-		case same && f.read&s.occasion == 0:
+		case same && unread:
 			s.passedOver |= f.read
 		case same:
 			err = s.fillShared(f, x.raw, old.FieldByIndex(f.index), new.FieldByIndex(f.index))
