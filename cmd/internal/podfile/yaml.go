@@ -48,7 +48,7 @@ func yamlDocuments(data []byte) ([]jsontext.Value, error) {
 func syntaxError(data []byte, err error) error {
 	name, unknown := strings.CutPrefix(err.Error(), "yaml: unknown anchor '")
 	if !unknown {
-		cause := strings.TrimPrefix(err.Error(), "yaml: ")
+		cause := "is not valid YAML or JSON: " + strings.TrimPrefix(err.Error(), "yaml: ")
 		if strings.Contains(cause, "UTF-8") || strings.Contains(cause, "control characters") {
 			cause += "; save the file as UTF-8, or as UTF-16 with a byte order mark"
 		}
