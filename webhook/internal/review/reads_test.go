@@ -74,3 +74,16 @@ func TestEverythingThatIsReadIsDecoded(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnnotationBringsInTheWorkloadOnlyIfItBreaksARule(t *testing.T) {
+	noGuards := &Decoder{envelope: envelopeShape(nil), options: typedOptions()}
+	for value, needed := range map[string]bool{`"a"`: false, `"unconfined"`: true} {
+		request, err := noGuards.Decode(envelopeWith(batchPod, strings.Replace(batchPod, value, `"runtime/default"`, 1)), admitAll)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if old := request.Old; (old.Labels != nil) != needed || (old.OwnerReferences != nil) != needed || old.Spec.Containers != nil {
+			t.Errorf("a change of %s decodes %v", value, old)
+		}
+	}
+}
