@@ -37,7 +37,7 @@ func newHandler(config Config) (*handler, error) {
 		defaultProfile: profile,
 		certificate:    config.Certificate,
 		intake:         newIntake(),
-		decoder:        review.NewDecoder(),
+		decoder:        review.NewDecoder(config.Policy.Reads()),
 		metrics:        newMetrics(config.Policy, config.Certificate),
 		logger:         config.Logger,
 	}, nil

@@ -74,13 +74,25 @@ func namesOf(guards []guard) []string {
 	return names
 }
 
-// Reads returns, for each guard, the JSON paths of the fields that it reads, such as
+// Reads returns, for each guard that can fire, the JSON paths of the fields that it reads, such as
 // spec.containers.image. A guard needs none of its fields unless one of them has changed. Any
 // finding may also consult the pod's namespace, uid, node, owners, labels and annotations.
-func Reads() [][]string {
+func (p *Policy) Reads() [][]string {
 	var reads [][]string
 	for _, g := range allGuards() {
-		reads = append(reads, g.reads)
+		// Its labels would be decoded for every change of annotations.
+		if g.name != guardFrozen || p.freezes() {
+			reads = append(reads, g.reads)
+		}
 	}
 	return reads
+}
+
+func (p *Policy) freezes() bool {
+	for _, profile := range p.profiles {
+		if !profile.frozen.labels.Empty() || !profile.frozen.annotations.Empty() {
+			return true
+		}
+	}
+	return false
 }

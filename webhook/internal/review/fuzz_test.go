@@ -45,8 +45,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func comparer(t testing.TB) func(t *testing.T, body []byte) {
-	strict, _ := loadCatalog(t)
-	decoder := NewDecoder()
+	strict, decoder, _ := loadCatalog(t)
 	return func(t *testing.T, body []byte) {
 		fast, fastErr := decoder.Decode(body, admitAll)
 		if fastErr == nil && !json.Valid(body) {

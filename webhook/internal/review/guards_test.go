@@ -25,8 +25,8 @@ type catalogGuard struct {
 	}
 }
 
-// loadCatalog returns the guards, and a profile under which all of them fire.
-func loadCatalog(t testing.TB) (*policy.Profile, []catalogGuard) {
+// loadCatalog returns a profile under which every guard fires, its decoder, and the guards.
+func loadCatalog(t testing.TB) (*policy.Profile, *Decoder, []catalogGuard) {
 	must := func(err error) {
 		if err != nil {
 			t.Fatal(err)
@@ -45,19 +45,19 @@ func loadCatalog(t testing.TB) (*policy.Profile, []catalogGuard) {
 	must(err)
 	strict, err := loaded.Profile("strict")
 	must(err)
-	return strict, catalog.Guards
+	return strict, NewDecoder(loaded.Reads()), catalog.Guards
 }
 
 func TestEveryGuardsExamplesDecodeAlike(t *testing.T) {
 	compare := comparer(t)
-	strict, guards := loadCatalog(t)
+	strict, decoder, guards := loadCatalog(t)
 	for _, guard := range guards {
 		fired := false
 		for _, example := range guard.Examples {
 			t.Run(guard.Name+"/"+example.Name, func(t *testing.T) {
 				body := bytes.Replace(envelopeWith(string(example.Old), string(example.New)), []byte(`"uid"`), []byte(`"subResource":"`+example.Subresource+`","uid"`), 1)
 				compare(t, body)
-				request, err := NewDecoder().Decode(body, admitAll)
+				request, err := decoder.Decode(body, admitAll)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -77,9 +77,9 @@ func TestEveryGuardsExamplesDecodeAlike(t *testing.T) {
 func TestAGuardGetsAllItsFieldsOnceOneChanges(t *testing.T) {
 	const pod = `{"metadata":{"generateName":"web-"},"spec":{"hostNetwork":true,"hostname":"a","securityContext":{"runAsUser":1},
 		"containers":[{"name":"app","image":"web:1","workingDir":"/a"},{"name":"proxy","tty":true}],"volumes":[{"name":"v","hostPath":{"path":"/"}}]}}`
-	decoder := &Decoder{options: typedOptions(), envelope: envelopeShape([][]string{
+	decoder := NewDecoder([][]string{
 		{"metadata.generateName", "spec.hostNetwork", "spec.containers.tty", "spec.containers.workingDir", "spec.securityContext.runAsUser", "spec.volumes"},
-	})}
+	})
 	got := func(pod *corev1.Pod) []bool {
 		return []bool{
 			pod.GenerateName != "", pod.Spec.HostNetwork, len(pod.Spec.Containers) == 2 && pod.Spec.Containers[1].TTY,

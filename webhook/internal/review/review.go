@@ -20,7 +20,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/quantity"
 )
 
@@ -58,9 +57,9 @@ type Decoder struct {
 	scratch  sync.Pool // of *decoding
 }
 
-// NewDecoder returns a Decoder.
-func NewDecoder() *Decoder {
-	return &Decoder{envelope: envelopeShape(policy.Reads()), options: typedOptions()}
+// NewDecoder returns a Decoder for the rules, and for guards that read the given fields.
+func NewDecoder(guards [][]string) *Decoder {
+	return &Decoder{envelope: envelopeShape(guards), options: typedOptions()}
 }
 
 // Decode reads one review. Only [Request.DecodeManagedFields] goes back to body.

@@ -30,7 +30,7 @@ func TestABadBodyGetsItsCause(t *testing.T) {
 		"/spec/containers/0/env is not": envelopeWith(`{"spec": {"containers": [{"name": "a"}]}}`, `{"spec": {"containers": [{"name": "a", "env": "s3cr3t"}]}}`),
 		"/spec/overhead/cpu is not":     envelopeWith("{}", `{"spec": {"overhead": {"cpu": "1e999999999"}}}`),
 	} {
-		if _, err := NewDecoder().Decode(body, admitAll); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cr3t") {
+		if _, err := NewDecoder(nil).Decode(body, admitAll); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cr3t") {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -39,7 +39,7 @@ func TestABadBodyGetsItsCause(t *testing.T) {
 // The scanner reads the punctuation itself, so every byte of a review is broken in every way that matters.
 func TestOnlyJSONIsAccepted(t *testing.T) {
 	const pod = `{"metadata":{"generation":1,"managedFields":[{},1,"a"]},"spec":{"containers":[{"name":"a"}],"x":[]}}`
-	valid, decoder := envelopeWith(pod, pod), NewDecoder()
+	valid, decoder := envelopeWith(pod, pod), NewDecoder(nil)
 	for at := range valid {
 		for _, insert := range []string{"", ",", ":", `"`, "{", "}", "[", "]", "1", " ", "\x00"} {
 			for _, rest := range [][]byte{valid[at:], valid[at+1:], nil} {
@@ -71,7 +71,7 @@ func TestDecodedSizeIsBounded(t *testing.T) {
 		"a million, unchanged":   {nested, nested, 0, false},
 	} {
 		asks := 0
-		_, err := NewDecoder().Decode(envelopeWith(test.old, test.new), func() error { asks++; return nil })
+		_, err := NewDecoder(nil).Decode(envelopeWith(test.old, test.new), func() error { asks++; return nil })
 		_, tooLarge := errors.AsType[*TooLargeError](err)
 		if tooLarge != test.tooLarge || !tooLarge && (err != nil || asks != test.asks) {
 			t.Errorf("%s: got %v after asking %d times", name, err, asks)
