@@ -54,9 +54,6 @@ func TestBadUsageNamesItsCause(t *testing.T) {
 		"check a b":                                         "a: no such file",
 		"check a b -o yaml":                                 "choose from text, json",
 		"check a b --subresource=exec":                      "choose from status, resize",
-		"replay":                                            "at least one audit log",
-		"replay " + badPolicy:                               "not an audit log",
-		"replay - --suggest -o json":                        "leave out -o json",
 		"chekc":                                             "Did you mean this?",
 	} {
 		if status, output := stillpod("", strings.Fields(args)...); status != exitError || !strings.Contains(output, want) || strings.Count(output, "\n") != 1 {
@@ -69,22 +66,5 @@ func TestPolicyPrintsWhatIsInForce(t *testing.T) {
 	status, output := stillpod("", "policy", file(t, "apiVersion: stillpod.dev/v1\nkind: Policy\npresets: [vault]\n"))
 	if status != 0 || !strings.Contains(output, "  protect:\n") || !strings.Contains(output, "vault-sealed") {
 		t.Errorf("exit status %d with:\n%s", status, output)
-	}
-}
-
-func TestReplayReportsAndSuggests(t *testing.T) {
-	event := func(verb, image string) string {
-		return `{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":"` + verb + `","user":{"username":"dev\u001b[2J"},` +
-			`"objectRef":{"resource":"pods"},"responseStatus":{"code":200},"responseObject":{"kind":"Pod","metadata":{"namespace":"shop","name":"web"},` +
-			`"spec":{"nodeName":"node-1","containers":[{"name":"app","image":"` + image + `"}]}}}` + "\n"
-	}
-	log := event("create", "web:1") + event("patch", "web:2")
-	status, output := stillpod(log, "replay", "-", "--profile=protect")
-	if status != exitDenied || !strings.HasPrefix(output, "1 of 1 judged updates would be denied") || strings.Contains(output, "\x1b") {
-		t.Errorf("exit status %d with %q", status, output)
-	}
-	_, suggested := stillpod(log, "replay", "-", "--profile=protect", "--suggest")
-	if status, output := stillpod(log, "replay", "-", "--profile=protect", "--policy", file(t, suggested)); status != 0 {
-		t.Errorf("exit status %d with %q under:\n%s", status, output, suggested)
 	}
 }

@@ -1,151 +1,160 @@
 package replay
 
 import (
-	"maps"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// history holds the last known version of each live pod.
+// history follows one pod at a time through its writes, and judges the updates among them.
 type history struct {
-	tally
-	profile     *policy.Profile
-	pods        memory
-	sawLowLevel bool
-}
+	*tally
+	profile *policy.Profile
+	pods    podDecoder
 
-func newHistory(profile *policy.Profile) *history {
-	return &history{tally: newTally(profile.Name()), profile: profile, pods: memory{}}
+	previous *write
+	last     *known // nil if nothing is known of the pod
 }
-
-func (h *history) seed(pod *corev1.Pod) { h.pods.remember(known{pod: pod, seeded: true}) }
 
 func (h *history) apply(w *write) {
-	last := h.pods.recall(w.key)
-	switch w.kind {
-	case refused:
-		h.addRefusal(w, last)
-	case bound:
-		if last != nil {
-			last.binding = w.binding
-			h.pods.remember(*last)
+	if h.previous == nil || !w.samePod(h.previous) {
+		h.last = nil
+	}
+	h.previous = w
+	switch pod := w.pod(); {
+	case w.Kind == refused:
+		h.addRefusal(w, h.last)
+	case w.Kind == bound:
+		if h.last != nil {
+			h.last.binding = w.Binding
 		}
-	case evicted:
-		// An eviction with nothing to wait for deletes the pod, with no event of its own.
-		if last != nil && len(last.pod.Finalizers) == 0 && last.binding == nil && !awaitsKubelet(last.pod) {
-			delete(h.pods, w.key)
+	case pod != nil:
+		if w.Kind == updated {
+			h.judge(w, pod)
 		}
-	case updated:
-		h.judge(w, last)
-		fallthrough
-	default:
-		h.store(w, last)
+		h.store(w, pod)
+	case w.Kind == updated && w.Subresource == validation.Status:
+		h.followStatus(w)
+	case w.Kind == updated:
+		h.report.Coverage.addLack(w.Lack)
+		h.last = nil
+	case w.Kind == created:
+		h.last = nil
 	}
 }
 
-func awaitsKubelet(pod *corev1.Pod) bool {
-	return pod.Spec.NodeName != "" && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
-}
-
-func (h *history) store(w *write, last *known) {
-	if w.pod == nil {
-		h.sawLowLevel = h.sawLowLevel || w.Level != "RequestResponse"
-		delete(h.pods, w.key)
-		return
-	}
-	if last != nil && !last.seeded && revision(w.pod) < revision(last.pod) {
-		return
-	}
-	grace := w.pod.DeletionGracePeriodSeconds
-	if (grace != nil && *grace == 0 || grace == nil && w.kind == deleted) && len(w.pod.Finalizers) == 0 {
-		delete(h.pods, w.key)
-		return
-	}
-	next := known{pod: w.pod}
-	if last != nil && last.pod.UID == w.pod.UID && w.pod.Spec.NodeName == "" {
-		next.binding = last.binding
-	}
-	h.pods.remember(next)
-}
-
-func (h *history) judge(w *write, last *known) {
-	coverage := &h.report.Coverage
-	coverage.Updates++
-	switch {
-	case w.pod == nil:
-		coverage.LevelTooLow++
-	case last == nil, last.pod.UID != w.pod.UID, last.seeded && revision(last.pod) >= revision(w.pod):
-		coverage.NoHistory++
-	case revision(w.pod) < revision(last.pod):
-		coverage.OutOfOrder++
-	default:
-		old, caughtUp := withUnloggedChanges(last, w.pod)
-		update := validation.NewUpdate(w.ObjectRef.Subresource, old, w.pod)
-		if missedAWrite(w, update, caughtUp) {
-			coverage.Gaps++
+func (h *history) store(w *write, pod *corev1.Pod) {
+	next := &known{pod: pod, seeded: w.Kind == listed}
+	if last := h.last; last != nil && last.pod.UID == pod.UID {
+		if !last.seeded && w.Revision < revision(last.pod) {
 			return
 		}
-		coverage.Judged++
-		h.addUpdate(w, old, h.profile.GuardFindings(update, w.caller()))
+		if pod.Spec.NodeName == "" {
+			next.binding = last.binding
+		}
+	}
+	h.last = next
+}
+
+func (h *history) judge(w *write, pod *corev1.Pod) {
+	coverage, last := &h.report.Coverage, h.last
+	coverage.Updates++
+	switch {
+	case last == nil, last.pod.UID != pod.UID, last.seeded && revision(last.pod) >= w.Revision:
+		coverage.NoHistory++
+	case w.Revision < revision(last.pod):
+		coverage.OutOfOrder++
+	default:
+		old, caughtUp := last.withUnloggedChanges(pod)
+		if !caughtUp && last.isBehind(w, pod) || breaksARule(w, last.withOthersStatus(old, pod, w), pod) {
+			coverage.Gaps++
+		} else {
+			h.blame(w, old, pod)
+		}
 	}
 }
 
-// missedAWrite reports that the last known version is not the one that w replaced.
-func missedAWrite(w *write, update validation.Update, caughtUp bool) bool {
-	old, new := update.Pods()
-	if basedOn := w.ObjectRef.ResourceVersion; !caughtUp && w.Verb == "update" && basedOn != "" && basedOn != old.ResourceVersion {
-		return true
-	}
+// isBehind reports that the last known version is not the one that w replaced.
+func (k *known) isBehind(w *write, next *corev1.Pod) bool {
 	// The generation counts changes to the spec, and a deletion.
-	if !caughtUp && w.pod.Generation > old.Generation+1 {
-		return true
-	}
-	// The cluster accepted the update, so what breaks a rule here was another write.
+	return !k.staleRevision && w.BasedOn != "" && w.BasedOn != k.pod.ResourceVersion || next.Generation > k.pod.Generation+1
+}
+
+// breaksARule shows a missing write: the cluster accepted this one, and an endpoint cannot have
+// changed a part of the spec that it discards.
+func breaksARule(w *write, old, next *corev1.Pod) bool {
+	update := validation.NewUpdate(w.Subresource, old, next)
 	for range update.Violations() {
 		return true
 	}
-	// Nor can an endpoint have changed a part of the spec that it discards.
-	return !diff.Equal(&new.Spec, &w.pod.Spec)
+	_, new := update.Pods()
+	return !diff.Equal(&new.Spec, &next.Spec)
 }
 
-// withUnloggedChanges returns the last known pod with what binding and eviction have done to it
-// since. Neither logs the pod, and the next writer is not to be blamed for them.
-func withUnloggedChanges(last *known, next *corev1.Pod) (old *corev1.Pod, changed bool) {
-	pod := *last.pod
-	if pod.Spec.NodeName == "" && next.Spec.NodeName != "" {
-		changed = true
-		pod.Spec.NodeName = next.Spec.NodeName
-		labels, annotations := next.Labels, next.Annotations // With no binding logged, any could be its doing.
-		if last.binding != nil {
-			// The API server adds the node's topology to a binding after it has logged it.
-			labels = map[string]string{corev1.LabelTopologyZone: "", corev1.LabelTopologyRegion: ""}
-			maps.Copy(labels, last.binding.Labels)
-			annotations = last.binding.Annotations
+// blame records the guarded changes that are surely w's own. If there are others that nobody
+// accounts for, and no denial settles the matter, it is not judged.
+func (h *history) blame(w *write, old, next *corev1.Pod) {
+	findings := func(old *corev1.Pod) []policy.Finding {
+		return slices.Collect(h.profile.GuardFindings(validation.NewUpdate(w.Subresource, old, next), w.User))
+	}
+	last := h.last
+	sure := last.withOthersMetadata(last.withOthersStatus(old, next, w), next, w)
+	if len(w.Reach) > 0 {
+		// What a patch does not name is accounted for if it is the status, or is known to be stale.
+		if old = last.withOthersStatus(old, next, w); last.staleMetadata {
+			old = sure
 		}
-		pod.Labels = adopt(pod.Labels, next.Labels, labels)
-		pod.Annotations = adopt(pod.Annotations, next.Annotations, annotations)
 	}
-	// No update can touch these.
-	if !diff.Equal(pod.DeletionGracePeriodSeconds, next.DeletionGracePeriodSeconds) || !diff.Equal(pod.DeletionTimestamp, next.DeletionTimestamp) {
-		changed = true
-		pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = next.DeletionTimestamp, next.DeletionGracePeriodSeconds
-		pod.Finalizers = next.Finalizers
+	own := findings(sure)
+	if !slices.ContainsFunc(own, denies) && len(findings(old)) > len(own) {
+		h.report.Coverage.Gaps++
+		return
 	}
-	return &pod, changed
+	h.report.Coverage.Judged++
+	h.addUpdate(w, old, own)
 }
 
-// adopt returns old with next's values for the keys of which.
-func adopt(old, next, which map[string]string) map[string]string {
-	merged := map[string]string{}
-	maps.Copy(merged, old)
-	for key := range which {
-		if value, present := next[key]; present {
-			merged[key] = value
+// followStatus takes a status write that lacks the pod. It cannot have changed the spec.
+func (h *history) followStatus(w *write) {
+	var next *corev1.Pod
+	if h.last != nil {
+		if next = afterStatusRequest(h.pods, h.last.pod, w); next != nil && next.UID != h.last.pod.UID {
+			h.last, next = nil, nil
 		}
 	}
-	return merged
+	// Where the pod's node is not known, the API server's NodeRestriction vouches for a node.
+	placed := &corev1.Pod{Spec: corev1.PodSpec{NodeName: strings.TrimPrefix(w.User.Username, "system:node:")}}
+	last := h.last
+	isPlaced := last != nil && last.node() != ""
+	if isPlaced {
+		placed.Spec.NodeName = last.node()
+	}
+	byOwnNode := caller.IsKubelet(w.User, placed)
+
+	switch coverage := &h.report.Coverage; {
+	case byOwnNode:
+		coverage.NodeStatus++
+	case next == nil || !isPlaced || last.seeded:
+		coverage.addLack(w.Lack)
+	default:
+		coverage.Updates++
+		old, new := *last.pod, *next
+		old.Spec.NodeName, new.Spec.NodeName = last.node(), last.node()
+		h.blame(w, &old, &new)
+	}
+
+	if last == nil {
+		return
+	}
+	if last.staleRevision = true; next != nil {
+		last.pod = next
+	} else {
+		last.staleStatus, last.staleMetadata = true, last.staleMetadata || !byOwnNode
+	}
 }

@@ -3,113 +3,198 @@ package replay
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
+	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// maxLine holds any write to one pod. Only a logged list can be longer.
-const maxLine = 32 << 20
+const (
+	// maxRecord holds any write to one pod. Only a logged list can be longer.
+	maxRecord = 32 << 20
+	// memberCost is about what a record's map spends on an entry.
+	memberCost = 64
+	// maxNesting is deeper than any export's lists of records.
+	maxNesting = 8
+)
 
-// A logReader yields the events of one log.
+// holdsRecords reports whether exports keep a list of records under this name.
+func holdsRecords(name string) bool {
+	return slices.Contains([]string{
+		"items",               // EventList
+		"events", "logEvents", // CloudWatch
+		"records", "tables", "rows", // Azure
+		"entries", // Cloud Logging
+	}, name)
+}
+
+// plainText undoes gzip, a byte order mark and the UTF-16 that it can announce.
+func plainText(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	r = buffered
+	magic, err := buffered.Peek(2)
+	if bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+		r, err = gzip.NewReader(buffered)
+	} else if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop)), err
+}
+
+// A logReader finds the records in one log, wherever they are: one to a line, indented, or in
+// lists of any length. It holds one at a time.
 type logReader struct {
-	name     string
-	lines    *bufio.Reader
-	line     []byte
-	coverage *Coverage
+	scanner
+	emit func(*event) error
 
-	events, skipped int
-	head            *event // nil at the end
+	// isExport is set by anything in a known format, even if it is not an audit event.
+	isExport bool
+	skipped  int
+	// brokenList is the first line on which a list broke off, with any number of events lost.
+	brokenList int
 }
 
-// asUTF8 undoes a byte order mark and the UTF-16 that it can announce.
-func asUTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
-
-func openLog(log Log, coverage *Coverage) (*logReader, error) {
-	buffered := bufio.NewReader(log.Reader)
-	var plain io.Reader = buffered
-	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
-		var err error
-		if plain, err = gzip.NewReader(buffered); err != nil {
-			return nil, fmt.Errorf("%s: %w", log.Name, err)
-		}
+func readLog(log io.Reader, emit func(*event) error) (*logReader, error) {
+	text, err := plainText(log)
+	if err != nil {
+		return nil, err
 	}
-	r := &logReader{name: log.Name, lines: bufio.NewReaderSize(asUTF8(plain), 64<<10), coverage: coverage}
-	return r, r.advance()
-}
-
-func (r *logReader) advance() error {
-	r.head = nil
-	for {
-		err := r.readLine()
-		// A gzip stream that is cut short ends like a file that is.
-		atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-		if err != nil && !atEnd {
-			return fmt.Errorf("%s: %w", r.name, err)
+	r := &logReader{scanner: scanner{in: bufio.NewReaderSize(text, 64<<10), line: 1}, emit: emit}
+	endsBroken := false
+	for lastLine := 0; ; {
+		if _, more := r.skip(space); !more {
+			break
 		}
-		if len(bytes.TrimSpace(r.line)) > 0 {
-			var e event
-			if len(r.line) <= maxLine && json.Unmarshal(r.line, &e, jsontext.AllowInvalidUTF8(true)) == nil && e.Verb != "" && e.Level != "" {
-				r.events++
-				r.head = &e
-				return nil
-			}
+		err := r.document(lastLine == r.line)
+		if endsBroken = errors.Is(err, errBroken); endsBroken {
 			r.skipped++
-			r.coverage.SkippedLines++
-		}
-		if atEnd && r.events == 0 && r.skipped > 0 && (r.skipped > 1 || !startsAnEvent(r.line)) {
-			return fmt.Errorf("%s: not an audit log: no line is an audit.k8s.io/v1 Event in JSON", r.name)
-		} else if atEnd {
-			return nil
-		}
-	}
-}
-
-// startsAnEvent recognises a log whose only line was cut short.
-func startsAnEvent(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"kind":"Event",`)) }
-
-// readLine keeps little more than maxLine of a longer line.
-func (r *logReader) readLine() error {
-	r.line = r.line[:0]
-	for {
-		piece, err := r.lines.ReadSlice('\n')
-		if len(r.line) <= maxLine {
-			r.line = append(r.line, piece...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return err
-		}
-	}
-}
-
-// mergedLogs yields the events of several logs, earliest first.
-type mergedLogs struct{ readers []*logReader }
-
-func mergeLogs(logs []Log, coverage *Coverage) (*mergedLogs, error) {
-	merged := &mergedLogs{}
-	for _, log := range logs {
-		reader, err := openLog(log, coverage)
-		if err != nil {
+			r.skipLine()
+		} else if err != nil {
 			return nil, err
 		}
-		merged.readers = append(merged.readers, reader)
+		if r.midLine {
+			lastLine = r.line
+		}
 	}
-	return merged, nil
+	switch cutGzip := errors.Is(r.err, io.ErrUnexpectedEOF); {
+	case !cutGzip && !errors.Is(r.err, io.EOF):
+		return nil, r.err
+	case cutGzip && !endsBroken:
+		r.skipped++
+	}
+	if !r.isExport && r.skipped > 0 && r.brokenList == 0 {
+		return nil, errors.New("not an audit log: it holds no audit.k8s.io/v1 Event in JSON, bare or as CloudWatch, Azure Monitor or Cloud Logging export it")
+	}
+	return r, nil
 }
 
-func (m *mergedLogs) next() (*event, error) {
-	m.readers = slices.DeleteFunc(m.readers, func(r *logReader) bool { return r.head == nil })
-	if len(m.readers) == 0 {
-		return nil, io.EOF
+// document reads a list, or a record with whatever text is in front of it on its line.
+func (r *logReader) document(followsAnother bool) error {
+	start := r.glance()
+	if inside, found := bytes.CutPrefix(start, []byte("[")); found {
+		// Text in front of a record can be in brackets too.
+		if inside = bytes.TrimLeft(inside, space); len(inside) == 0 || bytes.ContainsAny(inside[:1], `{[]"`) {
+			return r.list(nil, 0)
+		}
 	}
-	earliest := slices.MinFunc(m.readers, func(a, b *logReader) int { return a.head.StageTimestamp.Compare(b.head.StageTimestamp) })
-	e := earliest.head
-	return e, earliest.advance()
+	hasPrefix, at := start[0] != '{', leadingTime(start)
+	r.isExport = r.isExport || !at.IsZero() || bytes.HasPrefix(start, []byte(`{"kind":"Event",`))
+	if r.skipTo("{\n") != '{' {
+		if !followsAnother {
+			r.skipped++
+		}
+		return nil
+	}
+	members, hasList, err := r.members(0)
+	if hasList {
+		return err
+	}
+	if err != nil {
+		if e := readCutEvent(members, at); e != nil {
+			r.skipLine()
+			return r.emit(e)
+		}
+		return err
+	}
+	e, isExport := readRecord(members)
+	if hasPrefix && !isExport {
+		return errBroken // The line starts in the middle of a record, or is other text.
+	}
+	return r.take(e, isExport)
+}
+
+// members reads an object. The lists of records in it are read as they come, and left out.
+func (r *logReader) members(depth int) (members record, hasList bool, err error) {
+	r.consume(1)
+	members = record{}
+	for room := maxRecord; ; {
+		if c, _ := r.skip(space + ","); c == '}' {
+			r.consume(1)
+			return members, hasList, nil
+		} else if c != '"' {
+			return members, hasList, errBroken
+		}
+		var name string
+		quoted, err := r.value(maxRecord)
+		if c, _ := r.skip(space); err != nil || c != ':' || !decode(quoted, &name) {
+			return members, hasList, errBroken
+		}
+		r.consume(1)
+		if c, _ := r.skip(space); c == '[' && depth < maxNesting && holdsRecords(name) {
+			hasList = true
+			err = r.list(columnNames(members), depth+1)
+		} else if value, valueErr := r.value(room - len(name)); len(value) > 0 {
+			members[name] = value
+			room -= len(name) + len(value) + memberCost
+		} else {
+			err = valueErr
+		}
+		if err != nil {
+			return members, hasList, err
+		}
+	}
+}
+
+// list reads an array of records. With columns, it is a table's rows.
+func (r *logReader) list(columns []string, depth int) (err error) {
+	for r.consume(1); err == nil; {
+		switch c, _ := r.skip(space + ","); {
+		case c == ']':
+			r.consume(1)
+			return nil
+		case c == '{':
+			members, hasList, membersErr := r.members(depth + 1)
+			if err = membersErr; err == nil && !hasList {
+				err = r.take(readRecord(members))
+			}
+		case c == '[' && columns == nil && depth < maxNesting:
+			err = r.list(nil, depth+1)
+		default:
+			r.midLine = true // An element can start a line.
+			value, valueErr := r.value(maxRecord)
+			if err = valueErr; err == nil && c == '"' {
+				err = r.take(readEmbedded(value, time.Time{}))
+			} else if err == nil {
+				err = r.take(readRecord(rowRecord(columns, value)))
+			}
+		}
+	}
+	if errors.Is(err, errBroken) {
+		r.brokenList = cmp.Or(r.brokenList, r.line)
+	}
+	return err
+}
+
+func (r *logReader) take(e *event, isExport bool) error {
+	r.isExport = r.isExport || isExport
+	if e == nil {
+		r.skipped++
+		return nil
+	}
+	return r.emit(e)
 }

@@ -33,6 +33,17 @@ type patchOperation struct {
 	Path string `json:"path"`
 }
 
+func (e *event) mutatorPatches() []loggedPatch {
+	var patches []loggedPatch
+	for _, name := range slices.Sorted(maps.Keys(e.annotations)) {
+		var patch loggedPatch
+		if strings.HasPrefix(name, "patch.webhook.admission.k8s.io/") && decode(jsontext.Value(e.annotations[name]), &patch) {
+			patches = append(patches, patch)
+		}
+	}
+	return patches
+}
+
 func (t *tally) addRefusal(w *write, last *known) {
 	t.report.Coverage.Refused++
 	stored := &corev1.Pod{}
@@ -40,24 +51,22 @@ func (t *tally) addRefusal(w *write, last *known) {
 		stored = last.pod
 	}
 	counted := map[[2]string]bool{} // A webhook can be called twice in one request.
-	for _, name := range slices.Sorted(maps.Keys(w.Annotations)) {
-		var patch loggedPatch
-		if !strings.HasPrefix(name, "patch.webhook.admission.k8s.io/") || !decode(jsontext.Value(w.Annotations[name]), &patch) {
-			continue
-		}
+	for _, patch := range w.Patches {
 		key := [2]string{patch.Configuration, patch.Webhook}
-		culprit := slices.IndexFunc(patch.Patch, func(op patchOperation) bool { return op.touchesImmutable(w.ObjectRef.Subresource, stored) })
+		culprit := slices.IndexFunc(patch.Patch, func(op patchOperation) bool { return op.touchesImmutable(w.Subresource, stored) })
 		if culprit < 0 || counted[key] {
 			continue
 		}
 		counted[key] = true
-		if _, seen := t.mutators[key]; !seen {
+		_, seen := t.mutators[key]
+		if !seen {
 			t.mutators[key] = len(t.report.Mutators)
-			t.report.Mutators = append(t.report.Mutators, Mutator{
-				Configuration: patch.Configuration, Webhook: patch.Webhook, Example: exampleOf(w, patch.Patch[culprit].Path, ""),
-			})
+			t.report.Mutators = append(t.report.Mutators, Mutator{Configuration: patch.Configuration, Webhook: patch.Webhook})
 		}
-		t.report.Mutators[t.mutators[key]].Count++
+		mutator := &t.report.Mutators[t.mutators[key]]
+		if mutator.Count++; !seen || w.Time.Before(mutator.Example.Time) {
+			mutator.Example = exampleOf(w, patch.Patch[culprit].Path, "")
+		}
 	}
 }
 

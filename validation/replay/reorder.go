@@ -1,54 +1,60 @@
 package replay
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
-// The queue is deep enough for seconds of a busy cluster's writes.
+// The queue is far deeper than writers race, or than the clocks of two API servers differ.
 const (
 	queueWrites = 1000
 	queueBytes  = 8 << 20
 )
 
-// A reorderQueue puts each pod's writes in the order in which they were stored. Events are
-// logged as responses complete, so two racing writers can appear the wrong way round.
+// A reorderQueue takes a pod's writes by time, and releases them in the order in which they were
+// stored. Events are stamped as responses complete, so two racing writers can be the wrong way round.
 type reorderQueue struct {
-	arrivals []podKey
-	pending  map[podKey][]*write
-	bytes    int
-	release  func(*write)
-}
-
-func newReorderQueue(release func(*write)) *reorderQueue {
-	return &reorderQueue{pending: map[podKey][]*write{}, release: release}
+	pending []*write
+	bytes   int
+	latest  *write
+	release func(*write)
 }
 
 func (q *reorderQueue) push(w *write) {
-	writes := q.pending[w.key]
-	at := len(writes)
-	if own := revision(w.pod); own > 0 {
-		if later := slices.IndexFunc(writes, func(other *write) bool { return revision(other.pod) > own }); later >= 0 {
+	if q.latest != nil && !w.samePod(q.latest) {
+		q.flush()
+	} else if q.latest != nil && isRepeat(q.latest, w) {
+		return
+	}
+	q.latest = w
+	at := len(q.pending)
+	if w.Revision > 0 {
+		// The pod list stays in front, where it is of use only to writes that are newer.
+		if later := slices.IndexFunc(q.pending, func(other *write) bool { return other.Revision > w.Revision && other.Kind != listed }); later >= 0 {
 			at = later
 		}
 	}
-	q.pending[w.key] = slices.Insert(writes, at, w)
-	q.arrivals = append(q.arrivals, w.key)
-	for q.bytes += w.size; len(q.arrivals) > queueWrites || q.bytes > queueBytes; {
+	q.pending = slices.Insert(q.pending, at, w)
+	for q.bytes += w.size; len(q.pending) > queueWrites || q.bytes > queueBytes; {
 		q.pop()
 	}
 }
 
+// isRepeat recognises an event that is in two exports, or was delivered twice.
+func isRepeat(a, b *write) bool {
+	return a.AuditID != "" && a.AuditID == b.AuditID && a.Time.Equal(b.Time) && a.Kind == b.Kind &&
+		bytes.Equal(a.Pod, b.Pod) && bytes.Equal(a.Request, b.Request)
+}
+
 func (q *reorderQueue) pop() {
-	key := q.arrivals[0]
-	q.arrivals = q.arrivals[1:]
-	w := q.pending[key][0]
-	if q.pending[key] = slices.Delete(q.pending[key], 0, 1); len(q.pending[key]) == 0 {
-		delete(q.pending, key)
-	}
+	w := q.pending[0]
+	q.pending[0], q.pending = nil, q.pending[1:]
 	q.bytes -= w.size
 	q.release(w)
 }
 
 func (q *reorderQueue) flush() {
-	for len(q.arrivals) > 0 {
+	for len(q.pending) > 0 {
 		q.pop()
 	}
 }

@@ -2,21 +2,15 @@ package replay
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/unicode"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/podtest"
-	"github.com/stillpod/stillpod/validation/policy"
 )
 
 func TestHistory(t *testing.T) {
@@ -24,11 +18,10 @@ func TestHistory(t *testing.T) {
 	bind := func(p *corev1.Pod) {
 		p.Spec.NodeName, p.Labels["rack"], p.Labels[corev1.LabelTopologyZone] = "node-1", "r1", "a"
 	}
-	relabel := func(p *corev1.Pod) { p.Labels["app"] += "x" }
 	dryRun := newStory(nil).patch("dev", swapImage).with(`"/pods"`, `"/pods?dryRun=All"`)
 	dryRun.pod.Spec.Containers[0].Image = "web:1"
 	raced := newStory(nil).patch("first", swapImage).patch("second", relabel)
-	raced.lines[1], raced.lines[2] = raced.lines[2], raced.lines[1]
+	raced.with("00:00:02Z", "00:00:00.5Z")
 	late := newStory(nil).patch("dev", swapImage).patch("dev", relabel)
 	late.lines = late.lines[1:]
 
@@ -50,8 +43,8 @@ func TestHistory(t *testing.T) {
 				unseen(func(p *corev1.Pod) { p.DeletionTimestamp = new(metav1.NewTime(podtest.Started())) }).patch("next", swapImage),
 			"1 image next", Coverage{Updates: 1, Judged: 1},
 		},
-		"a missing write":  {newStory(nil).unseen(func(p *corev1.Pod) { p.Spec.Hostname = "other" }).patch("next", swapImage), "", Coverage{Updates: 1, Gaps: 1}},
-		"another pod":      {newStory(nil).unseen(func(p *corev1.Pod) { p.UID = "other" }).patch("next", swapImage), "", Coverage{Updates: 1, NoHistory: 1}},
+		"a missing write":  {newStory(nil).unseen(func(p *corev1.Pod) { p.Spec.Hostname = "other" }).patch("next", swapImage).patch("last", nil), "", Coverage{Updates: 2, Judged: 1, Gaps: 1}},
+		"another pod":      {newStory(nil).unseen(func(p *corev1.Pod) { p.UID = "other" }).patch("next", swapImage).patch("last", nil), "", Coverage{Updates: 2, Judged: 1, NoHistory: 1}},
 		"an older pod":     {late, "1 labels dev", Coverage{Updates: 2, Judged: 1, NoHistory: 1}},
 		"racing writers":   {raced, "1 image first, 1 labels second", Coverage{Updates: 2, Judged: 2}},
 		"a line cut short": {newStory(nil).patch("dev", swapImage).patch("dev", relabel).with("}\n", ""), "1 image dev", Coverage{Updates: 1, Judged: 1, SkippedLines: 1}},
@@ -62,48 +55,87 @@ func TestHistory(t *testing.T) {
 	}
 }
 
-func TestLogsAsPeopleHaveThem(t *testing.T) {
-	log := newStory(nil).patch("dev", swapImage).patch("ops", swapImage)
-	var zipped bytes.Buffer
-	zipper := gzip.NewWriter(&zipped)
-	_, zipErr := zipper.Write([]byte(log.String()))
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(log.String())
-	if err := errors.Join(zipErr, err, zipper.Close()); err != nil {
-		t.Fatal(err)
-	}
-	want := mustRun(t, options(t, nil, log.String()))
-	for name, files := range map[string][]string{
-		"gzipped":      {zipped.String()},
-		"CRLF and BOM": {"\ufeff" + strings.ReplaceAll(log.String(), "\n", "\r\n\r\n")},
-		"UTF-16":       {utf16},
-		"newest first": {"", log.lines[2], log.lines[0] + log.lines[1]},
-	} {
-		if got := mustRun(t, options(t, nil, files...)); want.Denied != 2 || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: got %+v", name, got)
-		}
-	}
-}
-
 func TestALogThatShowsNothingIsNoCleanResult(t *testing.T) {
-	metadataOnly := (&story{pod: podtest.Running()}).event("patch", "", "dev", 200, `"auditID":"1"`).with("RequestResponse", "Metadata")
-	for log, want := range map[string]string{"": "no write to a pod", "apiVersion: v1\n": "log 0: not an audit log", metadataOnly.String(): "level is too low"} {
+	created := newStory(nil).String()
+	swapped := func() *story { return newStory(nil).patch("dev", swapImage) }
+	for want, log := range map[string]string{
+		"no write to a pod; log":             "",
+		"no write to a pod that can be read": created[:40],
+		"log 0: not an audit log":            "apiVersion: v1\n",
+		"not an audit log: it holds":         `{"kind":"List","items":[{"kind":"Pod"}]}`,
+		"level is too low":                   swapped().without("Metadata", "").String(),
+		"level is too low to show":           newStory(nil).without("Request", "").String(),
+		"no earlier version":                 swapped().lines[1],
+		"truncated for its size":             swapped().without("RequestResponse", "").String(),
+		"1 left out: status writes":          newStory(nil).kubelet(`{"status":{"podIP":"10.244.0.9"}}`, setIP("10.244.0.9")).String(),
+		"1 skipped: a line cut short":        swapped().with("}\n", "").String(),
+		"line 3: a list of events is cut":    "[" + created + "," + newStory(nil).patch("dev", nil).lines[1] + "," + created[:40],
+	} {
 		if _, err := Run(options(t, nil, log)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
 
+func TestAMissingPodIsCountedByItsCause(t *testing.T) {
+	swapped := func() *story { return newStory(nil).patch("dev", nil).patch("dev", swapImage) }
+	for name, test := range map[string]struct {
+		log  *story
+		want Coverage
+	}{
+		"a low level":       {swapped().without("Request", ""), Coverage{LevelTooLow: 1}},
+		"by the API server": {swapped().without("Request", `"annotations":{"audit.k8s.io/truncated":"true"},`), Coverage{Truncated: 1}},
+		"by EKS":            {swapped().without("RequestResponse", ""), Coverage{Truncated: 1}},
+		"by AKS":            {swapped().without("RequestResponse", `"responseObject":"skipped-too-big-size-object",`), Coverage{Truncated: 1}},
+		"a wrong type":      {swapped().with(`"nodeName":"node-1"`, `"nodeName":1`), Coverage{Undecodable: 1}},
+		"only metadata":     {swapped().with(`"kind":"Pod"`, `"kind":"PartialObjectMetadata"`), Coverage{Undecodable: 1}},
+		"a huge exponent":   {swapped().with(`"2Gi"`, `"1e999999999"`), Coverage{Undecodable: 1}},
+		"a tiny exponent":   {swapped().with(`"2Gi"`, `1E-999999999`), Coverage{Undecodable: 1}},
+		"endless values":    {swapped().with(`"containers":[`, `"containers":[`+strings.Repeat("{},", maxValues)), Coverage{Undecodable: 1}},
+		"a huge body":       {swapped().with(podtest.Secret, strings.Repeat("x", maxRecord)), Coverage{Truncated: 1}},
+	} {
+		// The next writer is not blamed for the swap.
+		test.want.Updates, test.want.Judged, test.want.NoHistory = 3, 1, 1
+		if report := mustRun(t, options(t, nil, test.log.patch("next", nil).String())); groups(report) != "" || report.Coverage != test.want {
+			t.Errorf("%s: got %q and %+v", name, groups(report), report.Coverage)
+		}
+	}
+}
+
 func TestAPodListSeedsTheHistory(t *testing.T) {
 	log := newStory(nil)
-	list, _ := json.Marshal(corev1.PodList{Items: []corev1.Pod{*log.pod}})
-	o := options(t, nil, log.patch("dev", swapImage).lines[1])
-	o.Pods = bytes.NewReader(list)
-	if got := groups(mustRun(t, o)); got != "1 image dev" {
-		t.Errorf("got %q", got)
+	encoded, _ := json.MarshalIndent(corev1.PodList{Items: []corev1.Pod{*log.pod}}, "", "  ")
+	list, update := string(encoded), log.patch("dev", swapImage).lines[1]
+	run := func(list string) (*Report, error) {
+		o := options(t, nil, update)
+		o.Pods = strings.NewReader(list)
+		return Run(o)
 	}
-	o.Pods = strings.NewReader(`{"items": [{"kind": "Node"}]}`)
-	if _, err := Run(o); err == nil || !strings.Contains(err.Error(), `holds a "Node"`) {
-		t.Errorf("got %v", err)
+	for name, saved := range asSaved(t, list) {
+		if report, err := run(saved); err != nil || groups(report) != "1 image dev" {
+			t.Errorf("%s: got %+v, %v", name, report, err)
+		}
+	}
+	for list, want := range map[string]string{
+		`{"items": [{"kind": "Node"}]}`:                           `holds a "Node"`,
+		`{"kind": "Pod"}`:                                         "has no items",
+		list[:len(list)/2]:                                        "unexpected EOF",
+		strings.Replace(list, `"2Gi"`, `"1e999999999"`, 1):        `quantity at "/items/0/spec/containers/0/resources/limits/memory" is out of range`,
+		strings.Replace(list, `"2Gi"`, `"`+podtest.Secret+`"`, 1): "has the wrong type",
+	} {
+		if _, err := run(list); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), podtest.Secret) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestAPodListNewerThanAWriteSaysNothingOfIt(t *testing.T) {
+	log := newStory(nil).patch("early", swapImage).patch("early", nil)
+	list, _ := json.Marshal(corev1.PodList{Items: []corev1.Pod{*log.pod}})
+	o := options(t, nil, strings.Join(log.patch("dev", swapImage).lines[1:], ""))
+	o.Pods = bytes.NewReader(list)
+	if report := mustRun(t, o); groups(report) != "1 image dev" || report.Coverage != (Coverage{Updates: 3, Judged: 2, NoHistory: 1}) {
+		t.Errorf("got %q and %+v", groups(report), report.Coverage)
 	}
 }
 
@@ -117,49 +149,5 @@ func TestOnlyTheMutatorThatTouchedAnImmutableFieldIsNamed(t *testing.T) {
 	report := mustRun(t, options(t, nil, log.String()))
 	if len(report.Mutators) != 1 || report.Mutators[0].Webhook != "injector" || report.Denied != 0 || strings.Contains(fmt.Sprint(report), podtest.Secret) {
 		t.Errorf("got %+v", report)
-	}
-}
-
-func TestASuggestionClearsTheDenialsAndNoMore(t *testing.T) {
-	const hostile = "*: [yes]\n# no"
-	log := newStory(nil).patch(hostile, swapImage).
-		patch("system:serviceaccount:shop:db", func(p *corev1.Pod) { p.Labels["role"] = "primary" }).
-		with(`"user":{`, `"user":{"extra":{"authentication.kubernetes.io/pod-uid":["web-uid"]},`)
-	suggested := mustRun(t, options(t, nil, log.String())).Suggest()
-	if !slices.ContainsFunc(suggested, func(e policy.Exemption) bool { return e.Subjects.Self && slices.Equal(e.Match, []string{"role"}) }) {
-		t.Errorf("not narrowed to the pod's own token: %+v", suggested)
-	}
-	builtin, _ := policy.Load("")
-	file, err := builtin.FileWith(suggested)
-	if err != nil {
-		t.Fatal(err)
-	}
-	other := newStory(nil).patch("someone"+hostile[1:], swapImage).patch(hostile, swapImage)
-	if same, others := mustRun(t, options(t, file, log.String())).Denied, mustRun(t, options(t, file, other.String())).Denied; same != 0 || others != 2 {
-		t.Errorf("%d of the same and %d of the other updates are denied under:\n%s", same, others, file)
-	}
-}
-
-func TestDeletedPodsAreForgotten(t *testing.T) {
-	noFinalizers := func(p *corev1.Pod) { p.Finalizers = nil }
-	terminate := func(p *corev1.Pod) { p.DeletionGracePeriodSeconds = new(int64(0)) }
-	for name, test := range map[string]struct {
-		log  *story
-		held int
-	}{
-		"deleted":              {newStory(noFinalizers).write("delete", "kubelet", terminate), 0},
-		"held by a finalizer":  {newStory(nil).write("delete", "kubelet", terminate), 1},
-		"released":             {newStory(nil).write("delete", "kubelet", terminate).patch("job", noFinalizers), 0},
-		"evicted when pending": {newStory(func(p *corev1.Pod) { p.Finalizers, p.Spec.NodeName = nil, "" }).event("create", "eviction", "drain", 201, `"requestObject":{}`), 0},
-	} {
-		h := newHistory(options(t, nil).Profile)
-		for _, line := range test.log.lines {
-			var e event
-			decode([]byte(line), &e)
-			h.apply(e.writes(&Coverage{})[0])
-		}
-		if len(h.pods) != test.held {
-			t.Errorf("%s: %d pods are held", name, len(h.pods))
-		}
 	}
 }

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -22,27 +21,8 @@ type Report struct {
 	// Groups has denials first, then the most frequent.
 	Groups   []Group   `json:"groups"`
 	Mutators []Mutator `json:"mutators"`
-}
-
-// Coverage says how much of the logs the report speaks for.
-type Coverage struct {
-	// Updates counts those that the cluster stored: Judged, and the four reasons for the rest.
-	Updates int `json:"updates"`
-	Judged  int `json:"judged"`
-	// NoHistory: no earlier version of the pod was seen.
-	NoHistory int `json:"noHistory"`
-	// LevelTooLow: the event does not hold the pod.
-	LevelTooLow int `json:"levelTooLow"`
-	// Gaps: the pod had been changed by a write that is not in the logs.
-	Gaps int `json:"gaps"`
-	// OutOfOrder: the event was logged long after a later one.
-	OutOfOrder int `json:"outOfOrder"`
-
-	DryRuns int `json:"dryRuns"`
-	// Refused counts updates that got a 422.
-	Refused int `json:"refused"`
-	// SkippedLines were cut short, too long, or not events.
-	SkippedLines int `json:"skippedLines"`
+	// Notes says what the logs' formats cannot tell, and which logs are damaged.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Group is the findings of one guard for one user, namespace and key.
@@ -70,7 +50,7 @@ type Example struct {
 }
 
 func exampleOf(w *write, field, reason string) Example {
-	return Example{Time: w.StageTimestamp, AuditID: w.AuditID, Pod: w.key.namespace + "/" + w.key.name, Field: field, Reason: reason}
+	return Example{Time: w.Time, AuditID: w.AuditID, Pod: w.Namespace + "/" + w.Name, Field: field, Reason: reason}
 }
 
 // A tally builds a report.
@@ -85,18 +65,19 @@ type groupKey struct {
 	guard, user, namespace, key, exemption string
 }
 
-func newTally(profile string) tally {
-	return tally{
+func newTally(profile string) *tally {
+	return &tally{
 		report:   Report{Profile: profile, Groups: []Group{}, Mutators: []Mutator{}},
 		groups:   map[groupKey]int{},
 		mutators: map[[2]string]int{},
 	}
 }
 
-func (t *tally) addUpdate(w *write, old *corev1.Pod, findings iter.Seq[policy.Finding]) {
-	user, denied := w.caller(), false
-	for finding := range findings {
-		denied = denied || finding.Action == policy.Deny
+func denies(finding policy.Finding) bool { return finding.Action == policy.Deny }
+
+func (t *tally) addUpdate(w *write, old *corev1.Pod, findings []policy.Finding) {
+	user := w.User
+	for _, finding := range findings {
 		key := groupKey{finding.Action, finding.Guard, user.Username, old.Namespace, finding.Match, finding.Exemption}
 		at, seen := t.groups[key]
 		if !seen {
@@ -104,23 +85,24 @@ func (t *tally) addUpdate(w *write, old *corev1.Pod, findings iter.Seq[policy.Fi
 			t.groups[key] = at
 			t.report.Groups = append(t.report.Groups, Group{
 				Guard: key.guard, Action: key.action, User: key.user, Namespace: key.namespace, Key: key.key, Exemption: key.exemption,
-				Example:  exampleOf(w, finding.Field, finding.Reason),
 				subjects: narrowestSubjects(user),
 			})
 		}
 		group := &t.report.Groups[at]
-		group.Count++
+		if group.Count++; !seen || w.Time.Before(group.Example.Time) {
+			group.Example = exampleOf(w, finding.Field, finding.Reason)
+		}
 		group.subjects.Self = group.subjects.Self && caller.IsSelf(user, old)
 		group.subjects.OwnNode = group.subjects.OwnNode && caller.SharesNode(user, old)
 	}
-	if denied {
+	if slices.ContainsFunc(findings, denies) {
 		t.report.Denied++
 	}
 }
 
 func (t *tally) finish() *Report {
 	strongestFirst := []policy.Action{policy.Deny, policy.Warn, policy.Audit, policy.Exempt}
-	slices.SortFunc(t.report.Groups, func(a, b Group) int {
+	slices.SortStableFunc(t.report.Groups, func(a, b Group) int {
 		return cmp.Or(
 			slices.Index(strongestFirst, a.Action)-slices.Index(strongestFirst, b.Action),
 			b.Count-a.Count,
@@ -129,5 +111,6 @@ func (t *tally) finish() *Report {
 		)
 	})
 	slices.SortStableFunc(t.report.Mutators, func(a, b Mutator) int { return b.Count - a.Count })
+	slices.Sort(t.report.Notes)
 	return &t.report
 }

@@ -3,6 +3,9 @@ package replay
 import (
 	"fmt"
 	"slices"
+	"sort"
+	"strings"
+	"unicode"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 
@@ -12,27 +15,98 @@ import (
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
+// maxNames keeps one group's names from filling a policy file.
+const maxNames = 16 << 10
+
 // narrowestSubjects starts with both bound kinds. Each finding then rules out those it lacks.
 func narrowestSubjects(user authenticationv1.UserInfo) policy.Subjects {
-	if account, ok := caller.ServiceAccount(user); ok {
-		return policy.Subjects{ServiceAccounts: []string{glob.Literal(account)}, Self: true, OwnNode: true}
+	account, isAccount := caller.ServiceAccount(user)
+	if namespace, name, _ := strings.Cut(account, "/"); isAccount && namespace != "" && name != "" && !strings.Contains(name, "/") {
+		return policy.Subjects{ServiceAccounts: []string{literal(account)}, Self: true, OwnNode: true}
 	}
-	return policy.Subjects{Users: []string{glob.Literal(user.Username)}}
+	return policy.Subjects{Users: []string{literal(user.Username)}}
+}
+
+// literal returns the pattern that matches s alone. It does not start with white space, which the
+// YAML library can write in a form that it cannot read.
+func literal(s string) string {
+	if strings.IndexFunc(s, unicode.IsSpace) == 0 {
+		return `\` + glob.Literal(s)
+	}
+	return glob.Literal(s)
+}
+
+// denials returns the denied groups that an exemption can name, the most frequent first, and
+// the number of the others.
+func (r *Report) denials() (nameable []Group, others int) {
+	for _, group := range r.Groups {
+		switch {
+		case group.Action != policy.Deny:
+		case group.User == "" || group.Namespace == "" || len(group.User)+len(group.Namespace)+len(group.Key) > maxNames:
+			others++
+		default:
+			nameable = append(nameable, group)
+		}
+	}
+	return nameable, others
 }
 
 // Suggest returns the narrowest exemptions that clear the denials: one for each user, namespace
 // and guard, with the exact keys, and limited to a bound token where every write used one.
+// It passes over a denial whose user or namespace is empty, or whose names take over 16 KiB.
 func (r *Report) Suggest() []policy.Exemption {
+	groups, _ := r.denials()
+	return exemptionsFor(groups)
+}
+
+// SuggestedFile returns a policy file that loads: base with the exemptions of [Report.Suggest],
+// or as many as a file holds. Comments at its top say what it does not clear or speak for.
+func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
+	groups, unnamed := r.denials()
+	fileWith := func(n int) ([]byte, error) {
+		file, err := base.FileWith(exemptionsFor(groups[:n]))
+		if file = append(r.caveats(unnamed, len(groups)-n), file...); err == nil {
+			_, err = policy.Parse(file)
+		}
+		return file, err
+	}
+	fails := func(n int) bool { _, err := fileWith(n); return err != nil }
+
+	// Doubling first keeps the work in step with the file, however many groups there are.
+	for fitting, n := 0, min(1024, len(groups)); ; fitting, n = n, min(2*n, len(groups)) {
+		if file, err := fileWith(n); err != nil {
+			return fileWith(fitting + sort.Search(n-fitting, func(more int) bool { return fails(fitting + more + 1) }))
+		} else if n == len(groups) {
+			return file, nil
+		}
+	}
+}
+
+func (r *Report) caveats(unnamed, overflow int) []byte {
+	var comments []byte
+	if unnamed > 0 {
+		comments = fmt.Appendf(comments, "# Left out, since a name is empty or too long: %d of the report's denied groups.\n", unnamed)
+	}
+	if overflow > 0 {
+		comments = fmt.Appendf(comments, "# Left out, since a policy file holds no more: the %d least frequent of the report's denied groups.\n", overflow)
+	}
+	if shortfall := r.Coverage.Shortfall(); shortfall != "" {
+		comments = fmt.Appendf(comments, "# In the logs, %s.\n", shortfall)
+	}
+	for _, note := range r.Notes {
+		comments = fmt.Appendf(comments, "# %s\n", text.Plain(note))
+	}
+	return comments
+}
+
+func exemptionsFor(groups []Group) []policy.Exemption {
 	type scope struct {
 		user, namespace, guard string
 		self, ownNode          bool
 	}
 	var exemptions []policy.Exemption
 	positions := map[scope]int{}
-	for _, group := range r.Groups {
-		if group.Action != policy.Deny {
-			continue
-		}
+	for _, group := range groups {
 		subjects := group.subjects
 		subjects.OwnNode = subjects.OwnNode && !subjects.Self
 		key := scope{group.User, group.Namespace, group.Guard, subjects.Self, subjects.OwnNode}
@@ -43,11 +117,11 @@ func (r *Report) Suggest() []policy.Exemption {
 			exemptions = append(exemptions, policy.Exemption{
 				Reason:     fmt.Sprintf("to review: %s met guard %s in %s", text.Plain(group.User), group.Guard, text.Plain(group.Namespace)),
 				Subjects:   subjects,
-				Namespaces: []string{glob.Literal(group.Namespace)},
+				Namespaces: []string{literal(group.Namespace)},
 				Guards:     []string{group.Guard},
 			})
 		}
-		exemptions[at].Match = append(exemptions[at].Match, glob.Literal(group.Key))
+		exemptions[at].Match = append(exemptions[at].Match, literal(group.Key))
 	}
 	for i := range exemptions {
 		slices.Sort(exemptions[i].Match)

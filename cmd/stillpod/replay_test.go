@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func auditEvent(second int, verb, pod, image string) string {
+	return fmt.Sprintf(`{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":%q,"user":{"username":"dev\u001b[2J"},`+
+		`"objectRef":{"resource":"pods"},"responseStatus":{"code":200},"responseObject":{"kind":"Pod","metadata":{"namespace":"shop","name":%q},`+
+		`"spec":{"nodeName":"node-1","containers":[{"name":"app","image":%q}]}},"stageTimestamp":"2026-01-01T00:00:%02dZ"}`+"\n", verb, pod, image, second)
+}
+
+func TestReplayReportsAndSuggests(t *testing.T) {
+	log := auditEvent(0, "create", "web", "web:1") + auditEvent(1, "patch", "web", "web:2")
+	status, output := stillpod(log, "replay", "-", "--profile=protect")
+	if status != exitDenied || !strings.HasPrefix(output, "1 of 1 judged updates would be denied under profile protect\n") || strings.Contains(output, "\x1b") {
+		t.Errorf("exit status %d with %q", status, output)
+	}
+	_, suggested := stillpod(log, "replay", "-", "--profile=protect", "--suggest")
+	if status, output := stillpod(log, "replay", "-", "--profile=protect", "--policy", file(t, suggested)); status != 0 {
+		t.Errorf("exit status %d with %q under:\n%s", status, output, suggested)
+	}
+}
+
+func TestReplaySaysFirstWhatItCouldNotJudge(t *testing.T) {
+	unknownPod := auditEvent(2, "patch", "db", "db:2")
+	log := auditEvent(0, "create", "web", "web:1") + auditEvent(1, "patch", "web", "web:1") + unknownPod
+	for _, test := range []struct {
+		log, flag string
+		status    int
+		firstLine string
+	}{
+		{log, "-o=text", 0, "0 of 1 judged updates would be denied under profile advise; coverage is low (50%): 1 of 2 updates could not be judged"},
+		{log, "--suggest", 0, "# In the logs, coverage is low (50%): 1 of 2 updates could not be judged."},
+		{unknownPod, "-o=json", exitError, "stillpod: no update in the logs could be judged; 1 not judged: no earlier version of the pod was seen (see --pods)"},
+	} {
+		if status, output := stillpod(test.log, "replay", "-", test.flag); status != test.status || !strings.HasPrefix(output, test.firstLine+"\n") {
+			t.Errorf("exit status %d with %q, want %q", status, output, test.firstLine)
+		}
+	}
+}
+
+func TestReplayReadsAnExportsDirectory(t *testing.T) {
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		s3Marker:                             "Permission Check Successful",
+		"task/authenticator-1/000000":        "2026-01-01T00:00:00.000Z level=info msg=\"access granted\"\n",
+		"task/kube-apiserver-audit-1/000000": "2026-01-01T00:00:01.000Z " + auditEvent(1, "patch", "web", "web:2"),
+		"task/kube-apiserver-audit-2/000000": "2026-01-01T00:00:00.000Z " + auditEvent(0, "create", "web", "web:1"),
+	} {
+		path := filepath.Join(dir, name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		must(t, os.WriteFile(path, []byte(content), 0o600))
+	}
+	if status, output := stillpod("", "replay", dir, "--profile=protect"); status != exitDenied {
+		t.Errorf("exit status %d with %q", status, output)
+	}
+}
+
+func TestReplayNamesTheCauseOfBadUsage(t *testing.T) {
+	for args, want := range map[string]string{
+		"":                     "at least one audit log",
+		file(t, "kind: Pod\n"): "not an audit log",
+		"nowhere":              "nowhere: no such file",
+		t.TempDir():            "no write to a pod",
+		"- --pods nowhere":     "--pods: open nowhere",
+		"- --suggest -o json":  "leave out -o json",
+	} {
+		if status, output := stillpod("", strings.Fields("replay "+args)...); status != exitError || !strings.Contains(output, want) || strings.Count(output, "\n") != 1 {
+			t.Errorf("%s: exit status %d with %q, want %s", args, status, output, want)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Coverage says how much of the logs the report speaks for.
+type Coverage struct {
+	// Updates counts those that the cluster stored: Judged, and the six reasons for the rest.
+	Updates int `json:"updates"`
+	Judged  int `json:"judged"`
+	// NoHistory: no earlier version of the pod was seen.
+	NoHistory int `json:"noHistory"`
+	// LevelTooLow: the audit policy left the pod out of the event.
+	LevelTooLow int `json:"levelTooLow"`
+	// Gaps: the pod had been changed by a write that the logs do not show.
+	Gaps int `json:"gaps"`
+	// OutOfOrder: the event's time is long after that of a later one.
+	OutOfOrder int `json:"outOfOrder"`
+
+	DryRuns int `json:"dryRuns"`
+	// Refused counts updates that got a 422.
+	Refused int `json:"refused"`
+	// SkippedLines were cut short, or not events.
+	SkippedLines int `json:"skippedLines"`
+
+	// Truncated: the pod was dropped from the event for its size.
+	Truncated int `json:"truncated"`
+	// Undecodable: the event's response is not a valid pod.
+	Undecodable int `json:"undecodable"`
+	// NodeStatus counts status writes by a pod's own node that were logged without the pod.
+	// No guard applies to them, so they are not among Updates.
+	NodeStatus int `json:"nodeStatus"`
+}
+
+// addLack counts an update that does not hold the pod.
+func (c *Coverage) addLack(why lack) {
+	switch c.Updates++; why {
+	case levelTooLow:
+		c.LevelTooLow++
+	case truncated:
+		c.Truncated++
+	default:
+		c.Undecodable++
+	}
+}
+
+// Details returns a line for each kind of event that was not judged, with its count in front.
+func (c Coverage) Details() []string {
+	var lines []string
+	for _, row := range []struct {
+		count int
+		what  string
+	}{
+		{c.NoHistory, "not judged: no earlier version of the pod was seen (see --pods)"},
+		{c.LevelTooLow, "not judged: logged below level RequestResponse"},
+		{c.Truncated, "not judged: the body was truncated for its size"},
+		{c.Undecodable, "not judged: the response does not decode as a pod"},
+		{c.Gaps, "not judged: an earlier write to the pod is missing from the logs"},
+		{c.OutOfOrder, "not judged: logged long after a later write"},
+		{c.NodeStatus, "left out: status writes by the pod's node, to which no guard applies"},
+		{c.DryRuns, "left out: dry runs"},
+		{c.Refused, "left out: refused as invalid"},
+		{c.SkippedLines, "skipped: a line cut short, or not an audit event"},
+	} {
+		if row.count > 0 {
+			lines = append(lines, fmt.Sprintf("%6d %s", row.count, row.what))
+		}
+	}
+	return lines
+}
+
+// Shortfall says in a few words what the report does not speak for. It is empty if it speaks for all.
+func (c Coverage) Shortfall() string {
+	const enoughPercent = 90
+	var parts []string
+	if missed := c.Updates - c.Judged; missed > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %d updates could not be judged", missed, c.Updates))
+		if percent := 100 * c.Judged / c.Updates; percent < enoughPercent {
+			parts[0] = fmt.Sprintf("coverage is low (%d%%): %s", percent, parts[0])
+		}
+	}
+	if c.SkippedLines == 1 {
+		parts = append(parts, "1 line was skipped")
+	} else if c.SkippedLines > 1 {
+		parts = append(parts, fmt.Sprintf("%d lines were skipped", c.SkippedLines))
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// blindness is an error if there was something to judge, and nothing was.
+func (c Coverage) blindness() error {
+	if c.Judged > 0 || c.Updates+c.NodeStatus+c.SkippedLines == 0 {
+		return nil
+	}
+	details := c.Details()
+	for i := range details {
+		details[i] = strings.TrimSpace(details[i])
+	}
+	return errors.New("no update in the logs could be judged; " + strings.Join(details, "; "))
+}

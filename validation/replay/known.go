@@ -1,0 +1,114 @@
+package replay
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/diff"
+)
+
+// known is the last version of a pod that was seen, and what has happened to it since.
+type known struct {
+	pod *corev1.Pod
+	// seeded is set for a pod from the pod list, which may be newer than the logs.
+	seeded bool
+	// binding was logged, and no version of the pod has shown it yet.
+	binding *binding
+	// A status write that lacked the pod has changed its resourceVersion. If the request did not
+	// tell either, it has changed the status in some way, and perhaps labels and annotations.
+	staleRevision, staleStatus, staleMetadata bool
+}
+
+// node returns where the pod runs, if that is known.
+func (k *known) node() string {
+	if k.pod.Spec.NodeName == "" && k.binding != nil {
+		return k.binding.Node
+	}
+	return k.pod.Spec.NodeName
+}
+
+// withUnloggedChanges returns the pod with what binding and eviction have done to it since.
+// Neither logs the pod, and the next writer is not to be blamed for them.
+func (k *known) withUnloggedChanges(next *corev1.Pod) (old *corev1.Pod, changed bool) {
+	pod := *k.pod
+	if pod.Spec.NodeName == "" && next.Spec.NodeName != "" {
+		changed = true
+		pod.Spec.NodeName = next.Spec.NodeName
+		labels, annotations := next.Labels, next.Annotations // With no binding logged, any could be its doing.
+		if k.binding != nil {
+			// The API server adds the node's topology to a binding after it has logged it.
+			labels = map[string]string{corev1.LabelTopologyZone: "", corev1.LabelTopologyRegion: ""}
+			maps.Copy(labels, k.binding.Labels)
+			annotations = k.binding.Annotations
+		}
+		pod.Labels = adopt(pod.Labels, next.Labels, labels)
+		pod.Annotations = adopt(pod.Annotations, next.Annotations, annotations)
+	}
+	// No update can touch these.
+	if !diff.Equal(pod.DeletionGracePeriodSeconds, next.DeletionGracePeriodSeconds) || !diff.Equal(pod.DeletionTimestamp, next.DeletionTimestamp) {
+		changed = true
+		pod.DeletionTimestamp, pod.DeletionGracePeriodSeconds = next.DeletionTimestamp, next.DeletionGracePeriodSeconds
+		pod.Finalizers = next.Finalizers
+	}
+	return &pod, changed
+}
+
+// adopt returns old with next's values for the keys of which.
+func adopt(old, next, which map[string]string) map[string]string {
+	merged := map[string]string{}
+	maps.Copy(merged, old)
+	for key := range which {
+		if value, present := next[key]; present {
+			merged[key] = value
+		}
+	}
+	return merged
+}
+
+// withOthersStatus returns old with next's status, but for the fields that w may have changed.
+// A patch is evidence even when nothing is known to be stale: a kubelet's write can be missing,
+// or be stamped after one that it came before.
+func (k *known) withOthersStatus(old, next *corev1.Pod, w *write) *corev1.Pod {
+	if w.Subresource == validation.Status && len(w.Reach) == 0 && !k.staleStatus {
+		return old
+	}
+	pod := *old
+	if pod.Status = next.Status; w.Subresource != validation.Status {
+		return &pod
+	}
+	stored := reflect.ValueOf(&old.Status).Elem()
+	for field, value := range reflect.ValueOf(&pod.Status).Elem().Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); w.Reach.names("status", name) {
+			value.Set(stored.FieldByIndex(field.Index))
+		}
+	}
+	return &pod
+}
+
+// withOthersMetadata is the same for labels and annotations.
+func (k *known) withOthersMetadata(old, next *corev1.Pod, w *write) *corev1.Pod {
+	if len(w.Reach) == 0 && !k.staleMetadata {
+		return old
+	}
+	pod := *old
+	pod.Labels = adoptUnnamed(old.Labels, next.Labels, w.Reach, "labels")
+	pod.Annotations = adoptUnnamed(old.Annotations, next.Annotations, w.Reach, "annotations")
+	return &pod
+}
+
+// adoptUnnamed returns old with next's entries, or their absence, for the keys that a patch does not name.
+func adoptUnnamed(old, next map[string]string, patch reach, field string) map[string]string {
+	changes := map[string]*string{}
+	for _, key := range slices.DeleteFunc(diff.Keys(old, next), func(key string) bool { return patch.names("metadata", field, key) }) {
+		changes[key] = nil
+		if value, present := next[key]; present {
+			changes[key] = &value
+		}
+	}
+	return merged(maps.Clone(old), changes)
+}

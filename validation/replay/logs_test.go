@@ -1,0 +1,175 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+func quote(s string) string {
+	quoted, _ := json.Marshal(s)
+	return string(quoted)
+}
+
+func indent(compact string) string {
+	var out bytes.Buffer
+	_ = json.Indent(&out, []byte(compact), "", "  ")
+	return out.String()
+}
+
+// each wraps and joins the lines of a log.
+func each(s *story, separator string, wrap func(event string) string) string {
+	var wrapped []string
+	for _, line := range s.lines {
+		wrapped = append(wrapped, wrap(strings.TrimSpace(line)))
+	}
+	return strings.Join(wrapped, separator)
+}
+
+func bare(event string) string    { return event }
+func stamped(event string) string { return "2026-01-01T00:00:02.000Z " + event }
+func cloudWatch(event string) string {
+	return `{"logStreamName":"kube-apiserver-audit-1","timestamp":1767225602000,"message":` + quote(event) + "}"
+}
+
+func TestLogsAsPeopleHaveThem(t *testing.T) {
+	brackets := func(p *corev1.Pod) { p.Annotations["note"] = `"}]\` }
+	log := newStory(brackets).kubelet(`{"status":{"podIP":"10.244.0.9"}}`, setIP("10.244.0.9")).patch("dev", swapImage).patch("ops", swapImage)
+	azure := func(event string) string {
+		return `{"category":"kube-audit","level":"Informational","properties":{"log":` + quote(event) + `,"pod":"kube-apiserver-1"}}`
+	}
+	want := mustRun(t, options(t, nil, log.String()))
+	for format, text := range map[string]string{
+		"blank lines":         each(log, "\n\n", bare),
+		"no line ends":        each(log, "", bare),
+		"indented":            each(log, "\n", indent),
+		"an array":            "[" + each(log, ",", bare) + "]",
+		"an array in lines":   "[\n" + each(log, ",\n", bare) + "\n]\n",
+		"an indented array":   indent("[" + each(log, ",", bare) + "]"),
+		"an array of strings": "[\n" + each(log, ",\n", quote) + "]",
+		"batches":             each(log, "\n", func(e string) string { return `{"items":[` + e + `],"kind":"EventList"}` }),
+		"timestamps":          each(log, "\n", stamped),
+		"other text around":   each(log, "\n", func(e string) string { return "[pod/kube-apiserver] 12:00\t" + e + "\t1767225602000" }),
+		"CloudWatch":          indent(`{"events":[`+each(log, ",", cloudWatch)+`],"searchedLogStreams":[]}`) + "\n" + `{"events": []}`,
+		"Azure blobs":         each(log, "\n", azure),
+		"Event Hubs":          `{"records":[` + each(log, ",", azure) + "]}",
+		"AzureDiagnostics":    `{"tables":[{"columns":[{"name":"Category"},{"name":"log_s"}],"rows":[` + each(log, ",\n", func(e string) string { return `["kube-audit",` + quote(e) + "]" }) + "]}]}",
+	} {
+		for name, saved := range asSaved(t, text) {
+			o := options(t, nil, saved)
+			o.Logs[0].Reader = iotest.OneByteReader(o.Logs[0].Reader)
+			if got, err := Run(o); want.Denied != 2 || !reflect.DeepEqual(got, want) {
+				t.Errorf("%s, %s: got %+v, %v", format, name, got, err)
+			}
+		}
+	}
+}
+
+func TestALineCutAnywhereCostsOnlyItself(t *testing.T) {
+	log := newStory(nil).patch("dev", swapImage)
+	other := (&story{pod: log.pod}).event("get", "", "dev", 200, `"responseObject":{"a":[1,{"b":"\\"}]}`).lines[0]
+	for name, wrap := range map[string]func(string) string{"bare": bare, "stamped": stamped, "CloudWatch": cloudWatch} {
+		line := wrap(strings.TrimSpace(other))
+		for cut := 1; cut < len(line); cut++ {
+			for _, piece := range []string{line[:cut], line[cut:]} {
+				report, err := Run(options(t, nil, piece+"\n"+each(log, "\n"+piece+"\n", wrap)))
+				if err != nil || report.Denied != 1 || report.Coverage.Updates != 1 {
+					t.Fatalf("%s, with the line %s: got %+v, %v", name, piece, report, err)
+				}
+			}
+		}
+	}
+}
+
+func TestAnEventThatItsExportCutShortIsTruncated(t *testing.T) {
+	log := newStory(nil).patch("dev", nil).patch("dev", swapImage)
+	log.lines[2] = log.lines[2][:500]
+	log.patch("next", nil)
+	for _, wrap := range []func(string) string{stamped, cloudWatch} {
+		report := mustRun(t, options(t, nil, each(log, "\n", wrap)))
+		if report.Denied != 0 || report.Coverage != (Coverage{Updates: 3, Judged: 1, Truncated: 1, NoHistory: 1}) {
+			t.Errorf("got %+v", report)
+		}
+	}
+}
+
+func TestWhatComesBeforeDamageIsRead(t *testing.T) {
+	log := newStory(nil).patch("dev", swapImage)
+	zipped := gzipped(t, log.String())
+	for name, test := range map[string]struct {
+		log   string
+		notes int
+	}{
+		"a cut array":        {"[" + each(log, ",", bare) + `,{"kind":`, 1},
+		"a cut batch":        {`{"kind":"EventList","items":[{"kind":` + "\n" + log.String(), 1},
+		"a cut gzip":         {zipped[:len(zipped)-4], 0},
+		"another log stream": {cloudWatch("I0101 started {") + "\n" + log.String(), 0},
+		"endless nesting":    {log.String() + strings.Repeat(`{"items":[`, 1_000_000), 1},
+	} {
+		report := mustRun(t, options(t, nil, test.log))
+		if report.Denied != 1 || report.Coverage.SkippedLines != 1 || len(report.Notes) != test.notes {
+			t.Errorf("%s: got %+v", name, report)
+		}
+	}
+
+	o := options(t, nil, log.String())
+	o.Logs[0].Reader = io.MultiReader(o.Logs[0].Reader, iotest.ErrReader(iotest.ErrTimeout))
+	if _, err := Run(o); !errors.Is(err, iotest.ErrTimeout) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnAuditTableRow(t *testing.T) {
+	row := func(second int, verb, subresource, user, request, response string) string {
+		return fmt.Sprintf(`{"Level":"RequestResponse","Stage":"ResponseComplete","Verb":%q,"User":%s,"ObjectRef":%s,"ResponseStatus":"{\"code\":200}",`+
+			`"RequestObject":%s,"ResponseObject":%s,"Annotations":"None","PodName":"kube-apiserver-1","StageReceivedTime":"2026-01-01T00:00:0%d.1234567Z"}`+"\n",
+			verb, user, quote(`{"resource":"pods","namespace":"shop","name":"web","subresource":"`+subresource+`"}`), request, response, second)
+	}
+	const skipped, dev = `"skipped-too-big-size-object"`, `{"username":"dev"}`
+	report := mustRun(t, options(t, nil, row(0, "create", "", dev, "null", smallPod("web:1"))+
+		row(1, "patch", "status", quote(`{"username":"system:node:node-1","groups":["system:nodes"]}`), skipped, `""`)+
+		row(2, "patch", "", dev, `"None"`, quote(smallPod("web:2")))+
+		row(3, "patch", "", dev, skipped, skipped)))
+	if groups(report) != "1 image dev" || report.Coverage != (Coverage{Updates: 2, Judged: 1, Truncated: 1, NodeStatus: 1}) || !strings.Contains(fmt.Sprint(report.Notes), "impersonated") {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func smallPod(image string) string {
+	return `{"kind":"Pod","metadata":{"namespace":"shop","name":"web"},"spec":{"nodeName":"node-1","containers":[{"name":"app","image":"` + image + `"}]}}`
+}
+
+func TestCloudLoggingEntries(t *testing.T) {
+	var entries []string
+	entry := func(method, user, labels, more string) {
+		entries = append([]string{fmt.Sprintf(`{"insertId":"%d","labels":{%s},"protoPayload":{"authenticationInfo":{"principalEmail":%q},"methodName":%q,`+
+			`"resourceName":"core/v1/namespaces/shop/pods/web"%s},"timestamp":"2026-01-01T00:00:0%[1]dZ"}`, len(entries), labels, user, method, more)}, entries...)
+	}
+	response := func(image string) string {
+		return `,"status":{},"response":` + strings.Replace(smallPod(image), `"spec":{`, `"@type":"core.k8s.io/v1.Pod","spec":{"securityContext":{"runAsUser":1.00066E9},"priority":0.0,`, 1)
+	}
+	const pods = "io.k8s.core.v1.pods."
+	entry(pods+"create", "dev", "", response("web:1"))
+	entry(pods+"status.patch", "system:node:node-1", "", `,"request":{"@type":"k8s.io/Patch","status":{"phase":"Running"}}`)
+	entry(pods+"patch", "dev", `"command.gke.io/dryRun":"All"`, response("web:9"))
+	entry(pods+"patch", "dev", "", `,"status":{"code":7}`)
+	entry(pods+"patch", "dev", "", `,"status":{"code":3},"response":{"kind":"Status","code":422.0}`)
+	entry(pods+"patch", "dev", "", `,"status":{"code":3},"response":{"kind":"Status","code":400.0}`)
+	entry("io.k8s.metrics.v1.pods.patch", "dev", "", response("web:8"))
+	entry(pods+"patch", "dev", "", response("web:2"))
+	entry(pods+"update", "dev", `"audit.k8s.io/truncated":"true"`, "")
+
+	report := mustRun(t, options(t, nil, indent("["+strings.Join(entries, ",")+"]")))
+	want := Coverage{Updates: 2, Judged: 1, Truncated: 1, NodeStatus: 1, DryRuns: 1, Refused: 1}
+	if groups(report) != "1 image dev" || report.Groups[0].Example.AuditID != "7" || report.Coverage != want || !strings.Contains(fmt.Sprint(report.Notes), "no groups") {
+		t.Errorf("got %+v", report)
+	}
+}

@@ -1,0 +1,73 @@
+package replay
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A reach is the sorted paths that a patch names, down to a field of the status or the key of a
+// label. It shows what a writer did not change. An empty one shows nothing.
+type reach []string
+
+func reachOf(patch jsontext.Value) reach {
+	var r reach
+	var operations []struct {
+		Path jsontext.Pointer  `json:"path"`
+		From *jsontext.Pointer `json:"from"`
+	}
+	if patch.Kind() == '[' && decode(patch, &operations) {
+		for _, operation := range operations {
+			r.add(slices.Collect(operation.Path.Tokens()))
+			if operation.From != nil {
+				r.add(slices.Collect(operation.From.Tokens()))
+			}
+		}
+	} else {
+		r.addMerge(nil, patch)
+	}
+	if slices.Sort(r); r.names() {
+		return nil
+	}
+	return slices.Compact(r)
+}
+
+func depthOf(steps []string) int {
+	if len(steps) > 0 && steps[0] == "metadata" {
+		return 3
+	}
+	return 2
+}
+
+func (r *reach) add(steps []string) {
+	path := strings.Join(steps[:min(len(steps), depthOf(steps))], "/")
+	if *r = append(*r, path); path == "status/podIP" || path == "status/podIPs" {
+		*r = append(*r, "status/podIP", "status/podIPs") // The API server sets each from the other.
+	}
+}
+
+func (r *reach) addMerge(steps []string, patch jsontext.Value) {
+	var members record
+	// A kind marks a server-side apply, which also removes what it leaves out.
+	if len(steps) == depthOf(steps) || patch.Kind() != '{' || !decode(patch, &members) ||
+		members.has("$patch") || members.has("$retainKeys") || len(steps) == 0 && members.has("kind") {
+		r.add(steps)
+		return
+	}
+	for name, value := range members {
+		if name != "@type" { // Cloud Logging's
+			r.addMerge(append(slices.Clip(steps), strings.TrimPrefix(name, "$setElementOrder/")), value)
+		}
+	}
+}
+
+// names reports whether the patch names a path, or the whole of something above it.
+func (r reach) names(steps ...string) bool {
+	for n := range len(steps) + 1 {
+		if _, found := slices.BinarySearch(r, strings.Join(steps[:n], "/")); found {
+			return true
+		}
+	}
+	return false
+}

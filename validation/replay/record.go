@@ -1,0 +1,46 @@
+package replay
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A record is one JSON object of a log, with its members not yet decoded.
+type record map[string]jsontext.Value
+
+func (r record) has(name string) bool { return len(r[name]) > 0 }
+
+// member decodes one, and reports whether it was absent or of the right type.
+func member[T any](r record, name string, into *T) bool { return !r.has(name) || decode(r[name], into) }
+
+// readRecord tells a record's format by its members. A known export can hold more than audit
+// events, so the event may be nil even then.
+func readRecord(r record) (e *event, isExport bool) {
+	switch {
+	case r.has("verb") && r.has("level"):
+		e = readEvent(r)
+		return e, e != nil
+	case r.has("protoPayload"):
+		return readLogEntry(r), true
+	case r.has("Verb") && r.has("Level"):
+		return readAuditRow(r), true
+	case r.has("log_s"), r.has("properties"):
+		return readDiagnosticLog(r)
+	case r.has("message"):
+		return readCloudWatchEvent(r)
+	default:
+		return nil, false
+	}
+}
+
+// readEmbedded reads an Event that an export holds as a string, and may have cut short.
+func readEmbedded(quoted jsontext.Value, at time.Time) (e *event, isExport bool) {
+	var r record
+	if text, _ := jsontext.AppendUnquote(nil, quoted); decode(text, &r) {
+		e = readEvent(r)
+	} else {
+		e = readCutEvent(r, at)
+	}
+	return e, e != nil || !at.IsZero()
+}

@@ -1,0 +1,101 @@
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/stillpod/stillpod/validation"
+)
+
+// afterStatusRequest works out from its request what a status write made of a pod, since managed
+// clusters log a node's without the response. It returns nil if the request does not tell.
+func afterStatusRequest(pods podDecoder, old *corev1.Pod, w *write) *corev1.Pod {
+	var sent *corev1.Pod
+	if !w.Replaces {
+		sent = mergeStatusPatch(pods, old, w)
+	} else if pod, err := pods.pod(w.Request); err == nil && pod.Name != "" {
+		sent = pod
+	}
+	if sent == nil {
+		return nil
+	}
+	if sent.Status.PodIP != old.Status.PodIP || !slices.Equal(sent.Status.PodIPs, old.Status.PodIPs) {
+		alignIPs(&sent.Status)
+	}
+	_, pod := validation.NewUpdate(validation.Status, old, sent).Pods()
+	pod.ResourceVersion, pod.Generation = old.ResourceVersion, old.Generation
+	return pod
+}
+
+// alignIPs does as the API server does: where the two fields disagree, podIP wins.
+func alignIPs(status *corev1.PodStatus) {
+	if status.PodIP != "" && (len(status.PodIPs) == 0 || status.PodIPs[0].IP != status.PodIP) {
+		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
+	} else if len(status.PodIPs) > 0 {
+		status.PodIP = status.PodIPs[0].IP
+	}
+}
+
+// mergeStatusPatch applies a merge patch, strategic or not. Decoding into the stored status merges
+// objects and replaces lists. That is right for all that a guard reads but the lists of IPs, and
+// for those a strategic patch spells out the result.
+func mergeStatusPatch(pods podDecoder, old *corev1.Pod, w *write) *corev1.Pod {
+	if len(w.Reach) == 0 || w.Reach.names("status") || w.Reach.names("metadata", "labels") || w.Reach.names("metadata", "annotations") {
+		return nil
+	}
+	pod := old.DeepCopy()
+	var patch struct {
+		Metadata struct {
+			UID         types.UID          `json:"uid"`
+			Labels      map[string]*string `json:"labels"`
+			Annotations map[string]*string `json:"annotations"`
+		} `json:"metadata"`
+		Status struct {
+			*corev1.PodStatus
+			AllPodIPs  []corev1.PodIP  `json:"$setElementOrder/podIPs"`
+			AllHostIPs []corev1.HostIP `json:"$setElementOrder/hostIPs"`
+		} `json:"status"`
+	}
+	status := &pod.Status
+	if patch.Status.PodStatus = status; decodeWith(pods, w.Request, &patch) != nil {
+		return nil
+	}
+	if patch.Status.AllPodIPs != nil {
+		status.PodIPs = patch.Status.AllPodIPs
+	}
+	if patch.Status.AllHostIPs != nil {
+		status.HostIPs = patch.Status.AllHostIPs
+	}
+	dropNulls(status.AllocatedResources)
+	if status.Resources != nil {
+		dropNulls(status.Resources.Requests)
+		dropNulls(status.Resources.Limits)
+	}
+	pod.UID = cmp.Or(patch.Metadata.UID, pod.UID)
+	pod.Labels, pod.Annotations = merged(pod.Labels, patch.Metadata.Labels), merged(pod.Annotations, patch.Metadata.Annotations)
+	return pod
+}
+
+// dropNulls goes by the format, which every quantity that was parsed has.
+func dropNulls(list corev1.ResourceList) {
+	maps.DeleteFunc(list, func(_ corev1.ResourceName, quantity resource.Quantity) bool { return quantity.Format == "" })
+}
+
+func merged(entries map[string]string, patch map[string]*string) map[string]string {
+	if entries == nil {
+		entries = map[string]string{}
+	}
+	for key, value := range patch {
+		if value == nil {
+			delete(entries, key)
+		} else {
+			entries[key] = *value
+		}
+	}
+	return entries
+}

@@ -1,0 +1,188 @@
+package replay
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation"
+)
+
+type writeKind int
+
+const (
+	listed writeKind = iota // in the pod list
+	created
+	updated
+	refused
+	bound
+	deleted
+)
+
+// A lack is why a write does not hold the pod.
+type lack int
+
+const (
+	levelTooLow lack = iota + 1
+	truncated
+	undecodable
+)
+
+// A write is what one event did to one pod. Its fields are exported for gob.
+type write struct {
+	Namespace, Name string
+	Time            time.Time
+	// Revision is the stored pod's resourceVersion, or 0.
+	Revision uint64
+	// Rank and Sequence order the writes of one instant.
+	Rank, Sequence uint64
+
+	Kind        writeKind
+	Subresource validation.Subresource
+	AuditID     string
+	User        authenticationv1.UserInfo
+	// Pod is as stored afterwards, in protobuf. If it is empty, Lack says why.
+	Pod  []byte
+	Lack lack
+
+	// Replaces is set for a PUT, and BasedOn to the resourceVersion that it named.
+	Replaces bool
+	BasedOn  string
+	Reach    reach
+	// Request is kept for a status write that lacks the pod.
+	Request []byte
+	Binding *binding
+	Patches []loggedPatch // of a refused update
+
+	size int // an estimate of its memory
+}
+
+type binding struct {
+	Node                string
+	Labels, Annotations map[string]string
+}
+
+func (w *write) samePod(other *write) bool {
+	return w.Name == other.Name && w.Namespace == other.Namespace
+}
+
+func (w *write) setPod(pod *corev1.Pod) {
+	// A pod made with generateName has its name only in the response.
+	w.Namespace, w.Name, w.Revision = pod.Namespace, pod.Name, revision(pod)
+	w.Pod, _ = pod.Marshal() // No field of a pod can fail to.
+}
+
+// pod returns a copy, or nil.
+func (w *write) pod() *corev1.Pod {
+	pod := new(corev1.Pod)
+	if len(w.Pod) == 0 || pod.Unmarshal(w.Pod) != nil {
+		return nil
+	}
+	return pod
+}
+
+// revision orders the versions of one pod. It is 0 where there is none.
+func revision(pod *corev1.Pod) uint64 {
+	n, _ := strconv.ParseUint(pod.ResourceVersion, 10, 64)
+	return n
+}
+
+// kind leaves out evictions and deletes of a collection: neither logs the pod as it left it.
+func (e *event) kind() (kind writeKind, isWrite bool) {
+	ref := e.object
+	switch {
+	case ref.APIGroup != "" || e.stage != finalStage:
+		return 0, false
+	case e.verb == "create" && (ref.Resource == "bindings" || ref.Resource == "pods" && ref.Subresource == "binding"):
+		return bound, true
+	case ref.Resource != "pods":
+		return 0, false
+	case e.verb == "update", e.verb == "patch":
+		if e.status.Code == http.StatusCreated {
+			return created, true // by server-side apply
+		} else if e.status.Code == http.StatusUnprocessableEntity {
+			return refused, ref.Subresource.Known()
+		}
+		return updated, ref.Subresource.Known()
+	case e.verb == "delete":
+		return deleted, ref.Subresource == ""
+	default:
+		return created, e.verb == "create" && ref.Subresource == ""
+	}
+}
+
+// write returns what the event did to a pod, or nil.
+func (e *event) write(pods podDecoder, coverage *Coverage) *write {
+	kind, isWrite := e.kind()
+	if !isWrite || kind != refused && (e.status.Code < 200 || e.status.Code > 299) {
+		return nil
+	}
+	if kind != refused && e.isDryRun() {
+		if kind == updated {
+			coverage.DryRuns++
+		}
+		return nil
+	}
+	w := &write{
+		Namespace: e.object.Namespace, Name: e.object.Name, Time: e.time.UTC(),
+		Kind: kind, Subresource: e.object.Subresource, AuditID: e.auditID, User: e.user,
+	}
+	switch kind {
+	case refused:
+		w.Patches = e.mutatorPatches()
+		return w
+	case bound:
+		if sent := new(corev1.Binding); decode(e.request, sent) {
+			w.Name, w.Binding = sent.Name, &binding{sent.Target.Name, sent.Labels, sent.Annotations}
+		}
+		return w
+	case updated:
+		if w.Replaces = e.verb == "update"; w.Replaces {
+			w.BasedOn = e.object.ResourceVersion
+		} else if len(e.mutatorPatches()) == 0 {
+			w.Reach = reachOf(e.request)
+		}
+	}
+	if pod, err := pods.pod(e.response); err == nil && pod.Kind == "Pod" {
+		w.setPod(pod)
+	} else if w.Lack = e.whyNoPod(); w.Subresource == validation.Status {
+		w.Request = e.request
+	}
+	return w
+}
+
+// measure sets size.
+func (w *write) measure() {
+	const fixed, perString = 400, 32
+	w.size = fixed
+	add := func(texts ...string) {
+		for _, text := range texts {
+			w.size += len(text) + perString
+		}
+	}
+	w.size += len(w.Pod) + len(w.Request)
+	add(w.Namespace, w.Name, w.AuditID, w.BasedOn, w.User.Username, w.User.UID)
+	add(w.User.Groups...)
+	add(w.Reach...)
+	for key, values := range w.User.Extra {
+		add(key)
+		add(values...)
+	}
+	for _, patch := range w.Patches {
+		add(patch.Configuration, patch.Webhook)
+		for _, operation := range patch.Patch {
+			add(operation.Op, operation.Path)
+		}
+	}
+	if w.Binding != nil {
+		add(w.Binding.Node)
+		for _, entries := range []map[string]string{w.Binding.Labels, w.Binding.Annotations} {
+			for key, value := range entries {
+				add(key, value)
+			}
+		}
+	}
+}
