@@ -9,15 +9,28 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/stillpod/stillpod/validation/replay"
 )
 
+// replayLimitMiB is what a log of any size and order has to be read within.
+const replayLimitMiB = 128
+
+// An auditLog describes one to generate.
+type auditLog struct {
+	bytes, livePods int
+	// asExport makes it one array on one line, newest first.
+	asExport bool
+}
+
 func (b *bench) replay() error {
-	fmt.Printf("%8s %10s %15s %8s %8s\n", "log", "live pods", "updates judged", "CPU", "peak")
-	for _, size := range []struct{ bytes, livePods int }{{100e6, 1000}, {1000e6, 1000}, {1000e6, 10_000}} {
+	fmt.Printf("%8s %-20s %10s %15s %8s %8s\n", "log", "shape", "live pods", "updates judged", "CPU", "peak")
+	for _, log := range []auditLog{{100e6, 1000, false}, {1000e6, 1000, false}, {1000e6, 1000, true}, {1000e6, 50_000, true}} {
 		var output bytes.Buffer
 		command := exec.Command(b.binary, "replay", "-", "-o", "json")
 		command.Stdout, command.Stderr = &output, os.Stderr
@@ -25,46 +38,77 @@ func (b *bench) replay() error {
 		if err := errors.Join(err, command.Start()); err != nil {
 			return err
 		}
-		writeErr := writeAuditLog(stdin, size.bytes, size.livePods)
-		peak, peakErr := peakMiB(command.Process.Pid) // It has read all but what the pipe holds.
+		writeErr := errors.Join(log.write(stdin), stdin.Close())
+		peak := finalPeakMiB(command.Process.Pid)
 		var report replay.Report
-		if err := errors.Join(writeErr, peakErr, stdin.Close(), command.Wait(), json.Unmarshal(output.Bytes(), &report)); err != nil {
+		if err := errors.Join(writeErr, command.Wait(), json.Unmarshal(output.Bytes(), &report)); err != nil {
 			return err
 		}
+		shape := map[bool]string{false: "lines, oldest first", true: "array, newest first"}[log.asExport]
 		used := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
-		fmt.Printf("%5d MB %10d %15d %6.1f s %4.0f MiB\n", size.bytes/1e6, size.livePods, report.Coverage.Judged, used.Seconds(), peak)
+		fmt.Printf("%5d MB %-20s %10d %15d %6.1f s %4.0f MiB\n", log.bytes/1e6, shape, log.livePods, report.Coverage.Judged, used.Seconds(), peak)
+		if peak == 0 || peak > replayLimitMiB || report.Coverage.Judged != report.Coverage.Updates {
+			return fmt.Errorf("want every update judged within %d MiB; the coverage is %+v", replayLimitMiB, report.Coverage)
+		}
 	}
 	return nil
 }
 
-// writeAuditLog takes the live pods in turn through a create, eight image swaps and a delete,
-// and then replaces them.
-func writeAuditLog(to io.Writer, size, livePods int) error {
-	const life = 10
+// finalPeakMiB follows a process to its end. Its rusage would not do: that starts from its parent's peak.
+func finalPeakMiB(pid int) (last float64) {
+	for peak, err := peakMiB(pid); err == nil; peak, err = peakMiB(pid) {
+		last = peak
+		time.Sleep(10 * time.Millisecond)
+	}
+	return last
+}
+
+// write takes the live pods in turn through a create, eight image swaps and a delete, and then
+// replaces them.
+func (l auditLog) write(to io.Writer) error {
 	pod, err := capturedPod()
 	if err != nil {
 		return err
 	}
 	pod.ManagedFields, pod.Finalizers = nil, nil
-	out := bufio.NewWriter(to)
-	for i, written := 0, 0; written < size; i++ {
-		age, verb := i/livePods%life, "patch"
-		switch age {
-		case 0:
-			verb = "create"
-		case life - 1:
-			verb = "delete"
-		}
-		pod.Name = fmt.Sprintf("web-%d-%d", i/livePods/life, i%livePods)
-		pod.UID, pod.ResourceVersion, pod.Generation = types.UID(pod.Name), fmt.Sprint(i+1), int64(age+1)
-		pod.Spec.Containers[0].Image = fmt.Sprint("example.com/web:", age)
-		object, marshalErr := json.Marshal(pod)
-		n, err := fmt.Fprintf(out, `{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":%q,"user":{"username":"developer"},`+
-			`"objectRef":{"resource":"pods","namespace":%q,"name":%q},"responseStatus":{"code":200},"responseObject":%s}`+"\n", verb, pod.Namespace, pod.Name, object)
-		if err := errors.Join(marshalErr, err); err != nil {
-			return err
-		}
-		written += n
+	first, err := l.event(pod, 0)
+	if err != nil {
+		return err
 	}
-	return out.Flush()
+	before, between, after := "", "\n", "\n"
+	if l.asExport {
+		before, between, after = "[", ",", "]"
+	}
+	out := bufio.NewWriter(to)
+	for n, count := 0, l.bytes/len(first); n < count; n, before = n+1, between {
+		i := n
+		if l.asExport {
+			i = count - 1 - n
+		}
+		event, marshalErr := l.event(pod, i)
+		if _, err := out.WriteString(before + event); err != nil || marshalErr != nil {
+			return errors.Join(marshalErr, err)
+		}
+	}
+	_, err = out.WriteString(after)
+	return errors.Join(err, out.Flush())
+}
+
+func (l auditLog) event(pod *corev1.Pod, i int) (string, error) {
+	const life = 10
+	age, verb := i/l.livePods%life, "patch"
+	switch age {
+	case 0:
+		verb = "create"
+	case life - 1:
+		verb = "delete"
+	}
+	pod.Name = fmt.Sprintf("web-%d-%d", i/l.livePods/life, i%l.livePods)
+	pod.UID, pod.ResourceVersion, pod.Generation = types.UID(pod.Name), fmt.Sprint(i+1), int64(age+1)
+	pod.Spec.Containers[0].Image = fmt.Sprint("example.com/web:", age)
+	object, err := json.Marshal(pod)
+	at := pod.CreationTimestamp.Add(time.Duration(i) * time.Millisecond).UTC().Format(metav1.RFC3339Micro)
+	return fmt.Sprintf(`{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":%q,"user":{"username":"developer"},`+
+		`"objectRef":{"resource":"pods","namespace":%q,"name":%q},"responseStatus":{"code":200},"responseObject":%s,"stageTimestamp":%q}`,
+		verb, pod.Namespace, pod.Name, object, at), err
 }
