@@ -1,4 +1,5 @@
 # The audit policy that "stillpod replay" needs. Put these rules first in your own policy.
+# EKS, GKE and AKS fix their own policies, which will do; see docs/replay.md.
 # The log then holds whole pods, env values included, so protect it like a Secret.
 apiVersion: audit.k8s.io/v1
 kind: Policy

@@ -34,6 +34,9 @@ func renderReport(p *terminal.Page, report *replay.Report) {
 		p.Plain("")
 		p.Line(group.Action, fmt.Sprintf("%-6s", group.Action), fmt.Sprintf("%dx guard %s, user %s, namespace %s%s", group.Count, group.Guard, group.User, group.Namespace, key))
 		p.Plain(fmt.Sprintf("      e.g. %s at %s: %s: %s", group.Example.Pod, group.Example.Time.Format(time.RFC3339), group.Example.Field, group.Example.Reason))
+		if group.Preset != "" {
+			p.Plain("      the preset " + group.Preset + " exempts this")
+		}
 	}
 	for _, mutator := range report.Mutators {
 		p.Plain("")

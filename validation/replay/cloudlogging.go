@@ -27,14 +27,14 @@ type auditLog struct {
 	Response jsontext.Value `json:"response"`
 }
 
-// readLogEntry reads what GKE makes of an Event, or returns nil.
+// readLogEntry reads what GKE makes of an Event.
 func readLogEntry(r record) *event {
 	var payload auditLog
 	e := &event{stage: finalStage, caveat: cloudLoggingCaveat}
-	if !decode(r["protoPayload"], &payload) || payload.MethodName == "" ||
-		!member(r, "insertId", &e.auditID) || !member(r, "timestamp", &e.time) || !member(r, "labels", &e.annotations) {
-		return nil
-	}
+	e.malformed = cmp.Or(
+		member(r, "protoPayload", &payload), member(r, "insertId", &e.auditID),
+		member(r, "timestamp", &e.time), member(r, "labels", &e.annotations),
+	)
 	// As in io.k8s.core.v1.pods.status.patch and core/v1/namespaces/shop/pods/web/status.
 	method, isCore := strings.CutPrefix(payload.MethodName, "io.k8s.core.v1.")
 	if !isCore {

@@ -23,6 +23,8 @@ type event struct {
 	annotations       map[string]string
 	// caveat says what the event's format cannot tell.
 	caveat string
+	// malformed names a member that does not decode, which makes the event useless.
+	malformed string
 }
 
 type objectRef struct {
@@ -47,12 +49,14 @@ const (
 func readEvent(r record) *event {
 	e := &event{request: r["requestObject"], response: r["responseObject"]}
 	var impersonated *authenticationv1.UserInfo
-	ok := member(r, "level", &e.level) && member(r, "auditID", &e.auditID) && member(r, "stage", &e.stage) &&
-		member(r, "requestURI", &e.requestURI) && member(r, "verb", &e.verb) &&
-		member(r, "user", &e.user) && member(r, "impersonatedUser", &impersonated) &&
-		member(r, "objectRef", &e.object) && member(r, "responseStatus", &e.status) &&
-		member(r, "stageTimestamp", &e.time) && member(r, "annotations", &e.annotations)
-	if !ok || e.verb == "" || e.level == "" {
+	e.malformed = cmp.Or(
+		member(r, "level", &e.level), member(r, "auditID", &e.auditID), member(r, "stage", &e.stage),
+		member(r, "requestURI", &e.requestURI), member(r, "verb", &e.verb),
+		member(r, "user", &e.user), member(r, "impersonatedUser", &impersonated),
+		member(r, "objectRef", &e.object), member(r, "responseStatus", &e.status),
+		member(r, "stageTimestamp", &e.time), member(r, "annotations", &e.annotations),
+	)
+	if e.verb == "" || e.level == "" {
 		return nil
 	}
 	e.user = *cmp.Or(impersonated, &e.user)
@@ -63,7 +67,7 @@ func readEvent(r record) *event {
 // its bodies and its time after them, so it is of use only with a time from the export.
 func readCutEvent(r record, at time.Time) *event {
 	e := readEvent(r)
-	if e == nil || at.IsZero() || e.status.Code == 0 {
+	if e == nil || e.malformed != "" || at.IsZero() || e.status.Code == 0 {
 		return nil
 	}
 	if e.time.IsZero() {

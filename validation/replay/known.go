@@ -110,5 +110,5 @@ func adoptUnnamed(old, next map[string]string, patch reach, field string) map[st
 			changes[key] = &value
 		}
 	}
-	return merged(maps.Clone(old), changes)
+	return merged(old, changes)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -57,6 +58,8 @@ type logReader struct {
 	skipped  int
 	// brokenList is the first line on which a list broke off, with any number of events lost.
 	brokenList int
+	// malformed describes the first event that is.
+	malformed string
 }
 
 func readLog(log io.Reader, emit func(*event) error) (*logReader, error) {
@@ -88,7 +91,7 @@ func readLog(log io.Reader, emit func(*event) error) (*logReader, error) {
 		r.skipped++
 	}
 	if !r.isExport && r.skipped > 0 && r.brokenList == 0 {
-		return nil, errors.New("not an audit log: it holds no audit.k8s.io/v1 Event in JSON, bare or as CloudWatch, Azure Monitor or Cloud Logging export it")
+		return nil, errors.New("not an audit log: it holds no audit.k8s.io/v1 Event in JSON (UTF-8, or UTF-16 with a byte order mark), bare or as CloudWatch, Azure Monitor or Cloud Logging export it")
 	}
 	return r, nil
 }
@@ -192,9 +195,11 @@ func (r *logReader) list(columns []string, depth int) (err error) {
 
 func (r *logReader) take(e *event, isExport bool) error {
 	r.isExport = r.isExport || isExport
-	if e == nil {
-		r.skipped++
-		return nil
+	if e != nil && e.malformed == "" {
+		return r.emit(e)
 	}
-	return r.emit(e)
+	if r.skipped++; e != nil && r.malformed == "" {
+		r.malformed = fmt.Sprintf("line %d: an event is skipped, since its %s is not as the API server writes it", r.line, e.malformed)
+	}
+	return nil
 }

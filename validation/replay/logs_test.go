@@ -76,11 +76,13 @@ func TestLogsAsPeopleHaveThem(t *testing.T) {
 func TestALineCutAnywhereCostsOnlyItself(t *testing.T) {
 	log := newStory(nil).patch("dev", swapImage)
 	other := (&story{pod: log.pod}).event("get", "", "dev", 200, `"responseObject":{"a":[1,{"b":"\\"}]}`).lines[0]
+	o := options(t, nil, "")
 	for name, wrap := range map[string]func(string) string{"bare": bare, "stamped": stamped, "CloudWatch": cloudWatch} {
 		line := wrap(strings.TrimSpace(other))
 		for cut := 1; cut < len(line); cut++ {
 			for _, piece := range []string{line[:cut], line[cut:]} {
-				report, err := Run(options(t, nil, piece+"\n"+each(log, "\n"+piece+"\n", wrap)))
+				o.Logs[0].Reader = strings.NewReader(piece + "\n" + each(log, "\n"+piece+"\n", wrap))
+				report, err := Run(o)
 				if err != nil || report.Denied != 1 || report.Coverage.Updates != 1 {
 					t.Fatalf("%s, with the line %s: got %+v, %v", name, piece, report, err)
 				}
@@ -172,4 +174,19 @@ func TestCloudLoggingEntries(t *testing.T) {
 	if groups(report) != "1 image dev" || report.Groups[0].Example.AuditID != "7" || report.Coverage != want || !strings.Contains(fmt.Sprint(report.Notes), "no groups") {
 		t.Errorf("got %+v", report)
 	}
+}
+
+// FuzzLogs looks for input on which the readers panic or never end.
+func FuzzLogs(f *testing.F) {
+	line := `{"level":"Request","stage":"ResponseComplete","verb":"patch","objectRef":{"resource":"pods"},"responseStatus":{"code":200}}`
+	for _, seed := range []string{line, "[" + indent(line) + ",1]", stamped(line[:50]) + "\n" + cloudWatch(line), `{"columns":[{"name":"log_s"}],"rows":[[` + quote(line) + "]]}"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, log string) {
+		events := 0
+		read, err := readLog(strings.NewReader(log), func(*event) error { events++; return nil })
+		if err == nil && !strings.HasPrefix(log, "\x1f") && events+read.skipped > len(log) {
+			t.Errorf("%d events and %d skipped lines in %d bytes", events, read.skipped, len(log))
+		}
+	})
 }

@@ -11,8 +11,13 @@ type record map[string]jsontext.Value
 
 func (r record) has(name string) bool { return len(r[name]) > 0 }
 
-// member decodes one, and reports whether it was absent or of the right type.
-func member[T any](r record, name string, into *T) bool { return !r.has(name) || decode(r[name], into) }
+// member decodes one that is present. It returns the name if that fails.
+func member[T any](r record, name string, into *T) (malformed string) {
+	if r.has(name) && !decode(r[name], into) {
+		return name
+	}
+	return ""
+}
 
 // readRecord tells a record's format by its members. A known export can hold more than audit
 // events, so the event may be nil even then.

@@ -71,7 +71,7 @@ type intake struct {
 	sorter sorter
 
 	sawWrite, sawPod, sawLowLevel bool
-	brokenList                    error
+	brokenList, malformed         error
 }
 
 func (in *intake) addListed(pod *corev1.Pod) error {
@@ -86,6 +86,10 @@ func (in *intake) addLog(log Log) error {
 		return err
 	}
 	in.report.Coverage.SkippedLines += read.skipped
+	if read.malformed != "" && in.malformed == nil {
+		in.malformed = fmt.Errorf("%s: %s", log.Name, read.malformed)
+		in.note(in.malformed.Error())
+	}
 	if read.brokenList > 0 {
 		in.brokenList = fmt.Errorf("%s: line %d: a list of events is cut short or damaged, so some cannot be read; export it again", log.Name, read.brokenList)
 		in.note(in.brokenList.Error())
@@ -113,6 +117,8 @@ func (in *intake) couldNotLook() error {
 	switch coverage := in.report.Coverage; {
 	case in.brokenList != nil && in.report.Denied == 0:
 		return in.brokenList
+	case in.malformed != nil && coverage.Judged == 0:
+		return in.malformed
 	case !in.sawWrite && coverage.SkippedLines == 0:
 		return errors.New("the logs hold no write to a pod; " + advice)
 	case !in.sawWrite:

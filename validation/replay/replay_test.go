@@ -59,17 +59,18 @@ func TestALogThatShowsNothingIsNoCleanResult(t *testing.T) {
 	created := newStory(nil).String()
 	swapped := func() *story { return newStory(nil).patch("dev", swapImage) }
 	for want, log := range map[string]string{
-		"no write to a pod; log":             "",
-		"no write to a pod that can be read": created[:40],
-		"log 0: not an audit log":            "apiVersion: v1\n",
-		"not an audit log: it holds":         `{"kind":"List","items":[{"kind":"Pod"}]}`,
-		"level is too low":                   swapped().without("Metadata", "").String(),
-		"level is too low to show":           newStory(nil).without("Request", "").String(),
-		"no earlier version":                 swapped().lines[1],
-		"truncated for its size":             swapped().without("RequestResponse", "").String(),
-		"1 left out: status writes":          newStory(nil).kubelet(`{"status":{"podIP":"10.244.0.9"}}`, setIP("10.244.0.9")).String(),
-		"1 skipped: a line cut short":        swapped().with("}\n", "").String(),
-		"line 3: a list of events is cut":    "[" + created + "," + newStory(nil).patch("dev", nil).lines[1] + "," + created[:40],
+		"no write to a pod; log":                                "",
+		"no write to a pod that can be read":                    created[:40],
+		"log 0: not an audit log":                               "apiVersion: v1\n",
+		"not an audit log: it holds":                            `{"kind":"List","items":[{"kind":"Pod"}]}`,
+		"level is too low":                                      swapped().without("Metadata", "").String(),
+		"level is too low to show":                              newStory(nil).without("Request", "").String(),
+		"line 2: an event is skipped, since its stageTimestamp": swapped().with("01T00:00:01Z", "01 00:00:01").String(),
+		"no earlier version":                                    swapped().lines[1],
+		"truncated for its size":                                swapped().without("RequestResponse", "").String(),
+		"1 left out: status writes":                             newStory(nil).kubelet(`{"status":{"podIP":"10.244.0.9"}}`, setIP("10.244.0.9")).String(),
+		"1 skipped: a line cut short":                           swapped().with("}\n", "").String(),
+		"line 3: a list of events is cut":                       "[" + created + "," + newStory(nil).patch("dev", nil).lines[1] + "," + created[:40],
 	} {
 		if _, err := Run(options(t, nil, log)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -32,10 +32,12 @@ type Group struct {
 	User      string        `json:"user"`
 	Namespace string        `json:"namespace"`
 	// Key is what an exemption's match is tested against.
-	Key       string  `json:"key"`
-	Exemption string  `json:"exemption,omitempty"`
-	Count     int     `json:"count"`
-	Example   Example `json:"example"`
+	Key       string `json:"key"`
+	Exemption string `json:"exemption,omitempty"`
+	// Preset names one that is not switched on, names the user, and would lift every finding.
+	Preset  string  `json:"preset,omitempty"`
+	Count   int     `json:"count"`
+	Example Example `json:"example"`
 
 	subjects policy.Subjects // the narrowest that covers every finding
 }
@@ -85,12 +87,15 @@ func (t *tally) addUpdate(w *write, old *corev1.Pod, findings []policy.Finding) 
 			t.groups[key] = at
 			t.report.Groups = append(t.report.Groups, Group{
 				Guard: key.guard, Action: key.action, User: key.user, Namespace: key.namespace, Key: key.key, Exemption: key.exemption,
-				subjects: narrowestSubjects(user),
+				Preset: finding.Preset, subjects: narrowestSubjects(user),
 			})
 		}
 		group := &t.report.Groups[at]
 		if group.Count++; !seen || w.Time.Before(group.Example.Time) {
 			group.Example = exampleOf(w, finding.Field, finding.Reason)
+		}
+		if group.Preset != finding.Preset {
+			group.Preset = ""
 		}
 		group.subjects.Self = group.subjects.Self && caller.IsSelf(user, old)
 		group.subjects.OwnNode = group.subjects.OwnNode && caller.SharesNode(user, old)

@@ -48,7 +48,8 @@ func mergeStatusPatch(pods podDecoder, old *corev1.Pod, w *write) *corev1.Pod {
 	if len(w.Reach) == 0 || w.Reach.names("status") || w.Reach.names("metadata", "labels") || w.Reach.names("metadata", "annotations") {
 		return nil
 	}
-	pod := old.DeepCopy()
+	pod := *old
+	pod.Status = *old.Status.DeepCopy()
 	var patch struct {
 		Metadata struct {
 			UID         types.UID          `json:"uid"`
@@ -78,7 +79,7 @@ func mergeStatusPatch(pods podDecoder, old *corev1.Pod, w *write) *corev1.Pod {
 	}
 	pod.UID = cmp.Or(patch.Metadata.UID, pod.UID)
 	pod.Labels, pod.Annotations = merged(pod.Labels, patch.Metadata.Labels), merged(pod.Annotations, patch.Metadata.Annotations)
-	return pod
+	return &pod
 }
 
 // dropNulls goes by the format, which every quantity that was parsed has.
@@ -86,10 +87,13 @@ func dropNulls(list corev1.ResourceList) {
 	maps.DeleteFunc(list, func(_ corev1.ResourceName, quantity resource.Quantity) bool { return quantity.Format == "" })
 }
 
-func merged(entries map[string]string, patch map[string]*string) map[string]string {
-	if entries == nil {
-		entries = map[string]string{}
+// merged returns old with a patch's entries, and without its nulls.
+func merged(old map[string]string, patch map[string]*string) map[string]string {
+	if len(patch) == 0 {
+		return old
 	}
+	entries := map[string]string{}
+	maps.Copy(entries, old)
 	for key, value := range patch {
 		if value == nil {
 			delete(entries, key)

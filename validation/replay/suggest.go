@@ -3,7 +3,6 @@ package replay
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 
@@ -57,46 +56,6 @@ func (r *Report) denials() (nameable []Group, others int) {
 func (r *Report) Suggest() []policy.Exemption {
 	groups, _ := r.denials()
 	return exemptionsFor(groups)
-}
-
-// SuggestedFile returns a policy file that loads: base with the exemptions of [Report.Suggest],
-// or as many as a file holds. Comments at its top say what it does not clear or speak for.
-func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
-	groups, unnamed := r.denials()
-	fileWith := func(n int) ([]byte, error) {
-		file, err := base.FileWith(exemptionsFor(groups[:n]))
-		if file = append(r.caveats(unnamed, len(groups)-n), file...); err == nil {
-			_, err = policy.Parse(file)
-		}
-		return file, err
-	}
-	fails := func(n int) bool { _, err := fileWith(n); return err != nil }
-
-	// Doubling first keeps the work in step with the file, however many groups there are.
-	for fitting, n := 0, min(1024, len(groups)); ; fitting, n = n, min(2*n, len(groups)) {
-		if file, err := fileWith(n); err != nil {
-			return fileWith(fitting + sort.Search(n-fitting, func(more int) bool { return fails(fitting + more + 1) }))
-		} else if n == len(groups) {
-			return file, nil
-		}
-	}
-}
-
-func (r *Report) caveats(unnamed, overflow int) []byte {
-	var comments []byte
-	if unnamed > 0 {
-		comments = fmt.Appendf(comments, "# Left out, since a name is empty or too long: %d of the report's denied groups.\n", unnamed)
-	}
-	if overflow > 0 {
-		comments = fmt.Appendf(comments, "# Left out, since a policy file holds no more: the %d least frequent of the report's denied groups.\n", overflow)
-	}
-	if shortfall := r.Coverage.Shortfall(); shortfall != "" {
-		comments = fmt.Appendf(comments, "# In the logs, %s.\n", shortfall)
-	}
-	for _, note := range r.Notes {
-		comments = fmt.Appendf(comments, "# %s\n", text.Plain(note))
-	}
-	return comments
 }
 
 func exemptionsFor(groups []Group) []policy.Exemption {

@@ -93,3 +93,21 @@ func TestASuggestionSaysWhatItLeavesOut(t *testing.T) {
 		t.Errorf("%d are denied under a file that starts %q", report.Denied, file[:200])
 	}
 }
+
+func TestASuggestionProposesPresets(t *testing.T) {
+	const tekton, database = "system:serviceaccount:tekton-pipelines:tekton-pipelines-controller", "system:serviceaccount:shop:db"
+	log := newStory(nil).patch(tekton, swapImage).patch(tekton, swapImage).patch(tekton, relabel).
+		patch(database, func(p *corev1.Pod) { p.Labels["spilo-role"] = "master" }).
+		with(`"user":{`, `"user":{"extra":{"authentication.kubernetes.io/pod-uid":["web-uid"]},`).String()
+	file := suggestedFile(t, log)
+	for part, want := range map[string]int{
+		"presets:\n  - tekton\nexemptions:": 1, "guards: [image]": 0, "guards: [labels]": 2, "# The preset ": 1, "patroni fits writes by shop/db.": 1,
+	} {
+		if got := strings.Count(string(file), part); got != want {
+			t.Errorf("%q is %d times in:\n%s", part, got, file)
+		}
+	}
+	if report := mustRun(t, options(t, file, log)); report.Denied != 0 {
+		t.Errorf("got %+v", report)
+	}
+}

@@ -1,0 +1,93 @@
+package replay
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/stillpod/stillpod/validation/internal/glob"
+	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// SuggestedFile returns a policy file that loads: base, with each preset that names a denied
+// account and, for the other denials, as many exemptions like those of [Report.Suggest] as a file
+// holds. Comments at its top say what it does not clear or speak for.
+func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
+	groups, unnamed := r.denials()
+	presets := map[string]bool{}
+	groups = slices.DeleteFunc(groups, func(group Group) bool {
+		if group.Preset != "" {
+			presets[group.Preset] = true
+		}
+		return group.Preset != ""
+	})
+	ownToken, err := ownTokenPresets(groups)
+	if err != nil {
+		return nil, err
+	}
+	fileWith := func(n int) ([]byte, error) {
+		file, err := base.FileWithPresets(slices.Sorted(maps.Keys(presets)), exemptionsFor(groups[:n]))
+		if file = append(r.comments(unnamed, len(groups)-n, ownToken), file...); err == nil {
+			_, err = policy.Parse(file)
+		}
+		return file, err
+	}
+	fails := func(n int) bool { _, err := fileWith(n); return err != nil }
+
+	// Doubling first keeps the work in step with the file, however many groups there are.
+	for fitting, n := 0, min(1024, len(groups)); ; fitting, n = n, min(2*n, len(groups)) {
+		if file, err := fileWith(n); err != nil {
+			return fileWith(fitting + sort.Search(n-fitting, func(more int) bool { return fails(fitting + more + 1) }))
+		} else if n == len(groups) {
+			return file, nil
+		}
+	}
+}
+
+// ownTokenPresets returns the accounts that each preset for a pod's own token would lift. Such a
+// preset is only proposed: it holds for every pod, and a key such as role does not prove which tool wrote it.
+func ownTokenPresets(groups []Group) (map[string][]string, error) {
+	var catalog struct {
+		Presets map[string][]policy.Exemption `yaml:"presets"`
+	}
+	encoded, err := policy.Catalog()
+	if err == nil {
+		err = yaml.Unmarshal(encoded, &catalog)
+	}
+	accounts := map[string][]string{}
+	for name, exemptions := range catalog.Presets {
+		for _, group := range groups {
+			if group.subjects.Self && slices.ContainsFunc(exemptions, func(e policy.Exemption) bool {
+				return e.Subjects.Self && e.Subjects.ServiceAccounts == nil && slices.Contains(e.Guards, group.Guard) && glob.MatchAny(e.Match, group.Key)
+			}) {
+				accounts[name] = append(accounts[name], group.subjects.ServiceAccounts...)
+			}
+		}
+	}
+	return accounts, err
+}
+
+func (r *Report) comments(unnamed, overflow int, ownToken map[string][]string) []byte {
+	var comments []byte
+	if shortfall := r.Coverage.Shortfall(); shortfall != "" {
+		comments = fmt.Appendf(comments, "# In the logs, %s.\n", shortfall)
+	}
+	if unnamed > 0 {
+		comments = fmt.Appendf(comments, "# Left out, since a name is empty or too long: %d of the report's denied groups.\n", unnamed)
+	}
+	if overflow > 0 {
+		comments = fmt.Appendf(comments, "# Left out, since a policy file holds no more: the %d least frequent of the report's denied groups.\n", overflow)
+	}
+	for _, note := range r.Notes {
+		comments = fmt.Appendf(comments, "# %s\n", text.Plain(note))
+	}
+	for _, name := range slices.Sorted(maps.Keys(ownToken)) {
+		accounts := slices.Compact(slices.Sorted(slices.Values(ownToken[name])))
+		comments = fmt.Appendf(comments, "# The preset %s fits writes by %s. If that is what they run, use it in place of their exemptions.\n", name, text.List(accounts))
+	}
+	return comments
+}
