@@ -13,7 +13,7 @@ const (
 	// sortBytes of writes are sorted in memory. More go to temporary files.
 	sortBytes = 16 << 20
 	// mergeWidth files of one size are merged into one, so that few are ever open.
-	mergeWidth = 16
+	mergeWidth = 8
 )
 
 // A sorter takes writes in any order, and gives them back pod by pod, oldest first.
