@@ -58,7 +58,7 @@ type logReader struct {
 	skipped  int
 	// brokenList is the first line on which a list broke off, with any number of events lost.
 	brokenList int
-	// malformed describes the first event that is.
+	// malformed says what is wrong with the first event that does not decode.
 	malformed string
 }
 

@@ -101,9 +101,10 @@ func (e *event) kind() (kind writeKind, isWrite bool) {
 	case ref.Resource != "pods":
 		return 0, false
 	case e.verb == "update", e.verb == "patch":
-		if e.status.Code == http.StatusCreated {
+		switch e.status.Code {
+		case http.StatusCreated:
 			return created, true // by server-side apply
-		} else if e.status.Code == http.StatusUnprocessableEntity {
+		case http.StatusUnprocessableEntity:
 			return refused, ref.Subresource.Known()
 		}
 		return updated, ref.Subresource.Known()
