@@ -56,7 +56,7 @@ func TestASuggestionClearsDenialsWhateverTheNames(t *testing.T) {
 		}
 		return name
 	}
-	users := []string{"system:serviceaccount::", "system:serviceaccount:a:", "system:serviceaccount::b", "system:serviceaccount:a/b:c", "system:serviceaccount:a:b/c"}
+	users := []string{"\ta\nb", "system:serviceaccount::", "system:serviceaccount:a:", "system:serviceaccount::b", "system:serviceaccount:a/b:c", "system:serviceaccount:a:b/c"}
 	for range 500 {
 		users = append(users, name())
 	}
