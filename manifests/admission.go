@@ -11,7 +11,6 @@ import (
 	"text/template"
 
 	sprig "github.com/go-task/slim-sprig/v3"
-	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/stillpod/stillpod/validation/policy"
@@ -75,9 +74,9 @@ func templateInput(p *policy.Policy, options Options) (map[string]any, error) {
 		return nil, fmt.Errorf("%q is not a namespace's name", namespace)
 	}
 	var effective, catalog map[string]any
-	effectiveYAML, effectiveErr := p.Effective()
+	effectiveJSON, effectiveErr := p.MarshalJSON()
 	catalogJSON, catalogErr := policy.Catalog()
-	err := errors.Join(effectiveErr, catalogErr, yaml.Unmarshal(effectiveYAML, &effective), json.Unmarshal(catalogJSON, &catalog))
+	err := errors.Join(effectiveErr, catalogErr, json.Unmarshal(effectiveJSON, &effective), json.Unmarshal(catalogJSON, &catalog))
 	return map[string]any{
 		"policy": effective, "catalog": catalog, "mode": mode, "namespace": namespace, "explain": options.Explain, "labels": map[string]any{},
 	}, err

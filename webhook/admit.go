@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/trace"
 	"go.uber.org/zap"
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,7 +21,16 @@ import (
 const contentTypeJSON = "application/json"
 
 // A judge answers a pod update. It cannot fail: a denial is a result.
-type judge func(request *review.Request, traceparent string) admissionv1.AdmissionResponse
+type judge func(c *call) admissionv1.AdmissionResponse
+
+// A call is one review, and what is known of it so far.
+type call struct {
+	*review.Request // nil until it is decoded
+	traceparent     string
+	span            trace.Span
+	// outOfTurn is set by a judge that has stopped, before recording anything, because the review turned heavy.
+	outOfTurn error
+}
 
 // An httpError means that no verdict was reached.
 type httpError struct {
@@ -34,53 +45,64 @@ func (h *handler) admit(route string, judge judge) http.HandlerFunc {
 	duration := h.metrics.duration.WithLabelValues(route)
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		response, err := h.respond(w, r, judge)
+		c := &call{traceparent: r.Header.Get("Traceparent"), span: h.startSpan(r, route)}
+		defer c.span.End()
+		answer, err := h.respond(w, r, c, judge)
 		if err != nil {
-			h.refuse(w, r, err)
+			h.refuse(w, r, c, err)
 			return
 		}
-		body, err := json.Marshal(admissionv1.AdmissionReview{
-			TypeMeta: metav1.TypeMeta{APIVersion: "admission.k8s.io/v1", Kind: "AdmissionReview"},
-			Response: &response,
-		})
-		if err != nil {
-			panic(err) // A response holds only strings and numbers.
-		}
 		w.Header().Set("Content-Type", contentTypeJSON)
-		_, _ = w.Write(append(body, '\n')) // A caller that has gone needs no answer.
+		// Past 2 KiB, net/http would otherwise send the answer in chunks.
+		w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
+		_, _ = w.Write(answer) // A caller that has gone needs no answer.
 		duration.Observe(time.Since(start).Seconds())
 	}
 }
 
 // respond gives back the review's memory before the answer is written, so that a caller who is
 // slow to read holds none.
-func (h *handler) respond(w http.ResponseWriter, r *http.Request, judge judge) (response admissionv1.AdmissionResponse, err error) {
+func (h *handler) respond(w http.ResponseWriter, r *http.Request, c *call, judge judge) (answer []byte, err error) {
 	if contentType := r.Header.Get("Content-Type"); contentType != contentTypeJSON {
 		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != contentTypeJSON {
-			return response, &httpError{http.StatusUnsupportedMediaType, "send the header Content-Type: application/json"}
+			return nil, &httpError{http.StatusUnsupportedMediaType, "send the header Content-Type: application/json"}
 		}
 	}
 	upload := h.intake.begin(w, r)
 	defer upload.release()
 	body, err := upload.read()
 	if err != nil {
-		return response, err
+		return nil, err
 	}
-	request, err := h.decoder.Decode(body, upload.admitHeavy)
-	if err != nil {
-		return response, err
-	}
-
-	if request.New == nil {
-		response = h.outOfScope(request)
-	} else {
-		response = judge(request, r.Header.Get("Traceparent"))
-	}
-	response.UID = types.UID(request.UID)
-	return response, nil
+	err = upload.inTurn(func(admitHeavy func() error) (err error) {
+		if c.Request, err = h.decoder.Decode(body, admitHeavy); err != nil {
+			return err
+		}
+		defer func() { c.Request = nil }()
+		answer, err = h.answer(c, judge)
+		return err
+	})
+	return answer, err
 }
 
-func (h *handler) refuse(w http.ResponseWriter, r *http.Request, err error) {
+func (h *handler) answer(c *call, judge judge) ([]byte, error) {
+	if c.New == nil {
+		judge = h.outOfScope
+	}
+	c.outOfTurn = nil
+	response := judge(c)
+	if c.outOfTurn != nil {
+		return nil, c.outOfTurn
+	}
+	response.UID = types.UID(c.UID)
+	answer, err := json.Marshal(admissionv1.AdmissionReview{
+		TypeMeta: metav1.TypeMeta{APIVersion: "admission.k8s.io/v1", Kind: "AdmissionReview"},
+		Response: &response,
+	})
+	return append(answer, '\n'), err
+}
+
+func (h *handler) refuse(w http.ResponseWriter, r *http.Request, c *call, err error) {
 	code := http.StatusBadRequest
 	if httpErr, ok := errors.AsType[*httpError](err); ok {
 		code = httpErr.code
@@ -89,7 +111,13 @@ func (h *handler) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	cause := oneLine(err.Error(), maxLineRunes)
 	h.metrics.badRequests.WithLabelValues(strconv.Itoa(code)).Inc()
-	h.logger.Warn("bad request", zap.Int("code", code), zap.String("cause", cause),
-		logText("path", r.URL.Path), zap.String("remote", r.RemoteAddr))
+	fields := []zap.Field{zap.Int("code", code), zap.String("cause", cause), logText("path", r.URL.Path), zap.String("remote", r.RemoteAddr)}
+	if c != nil {
+		c.span.SetStatus(codes.Error, http.StatusText(code)) // The cause can name a key of the pod's.
+		if c.Request != nil {
+			fields = append(fields, c.logFields()...)
+		}
+	}
+	h.logger.Warn("bad request", fields...)
 	http.Error(w, cause, code)
 }

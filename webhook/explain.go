@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -16,17 +17,22 @@ import (
 
 // explain runs in the mutating phase, the only one that sees what Kubernetes is about to refuse.
 // It must not deny: that would turn a retryable conflict into a refusal.
-func (h *handler) explain(request *review.Request, traceparent string) admissionv1.AdmissionResponse {
+func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 	response := admissionv1.AdmissionResponse{Allowed: true}
 	if sent := request.New.ResourceVersion; sent != "" && sent != request.Old.ResourceVersion {
 		return response // The client is about to get a 409, and will start again.
 	}
 	decision := policy.Explain(validation.NewUpdate(request.Subresource, request.Old, request.New))
-	if len(decision.Findings) == 0 {
+	if request.traceDecision("", decision); len(decision.Findings) == 0 {
 		return response
 	}
 
-	diagnosis := h.diagnose(request)
+	unread := request.DecodeManagedFields()
+	if errors.Is(unread, heavyError{}) {
+		request.outOfTurn = unread
+		return response
+	}
+	diagnosis := h.diagnose(request.Request, unread)
 	lines := decision.Describe(policy.Warn, validation.Effect{})
 	if diagnosis.Blameless {
 		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "instead: ") })
@@ -36,15 +42,15 @@ func (h *handler) explain(request *review.Request, traceparent string) admission
 	cause := cmp.Or(string(diagnosis.Cause), "none")
 	h.metrics.explanations.WithLabelValues(cause).Inc()
 	// Controllers show their warnings to nobody.
-	h.logger.Info("Kubernetes is about to refuse an update", append(requestFields(request, traceparent), findingsField(decision),
+	h.logger.Info("Kubernetes is about to refuse an update", append(request.logFields(), findingsField(decision),
 		zap.String("origin", string(diagnosis.Origin)), zap.String("cause", cause), zap.String("advice", strings.Join(diagnosis.Advice, "; ")))...)
 	return response
 }
 
-func (h *handler) diagnose(request *review.Request) validation.Diagnosis {
+func (h *handler) diagnose(request *review.Request, unread error) validation.Diagnosis {
 	circumstances := validation.Circumstances{Now: time.Now(), ByKubernetes: h.isKubernetes(request.User.Username)}
-	if err := request.DecodeManagedFields(); err != nil {
-		circumstances.Unread = "the pod's managedFields could not be read (" + err.Error() + ")"
+	if unread != nil {
+		circumstances.Unread = "the pod's managedFields could not be read (" + unread.Error() + ")"
 	}
 	return validation.NewUpdate(request.Subresource, request.Old, request.New).Diagnose(circumstances)
 }

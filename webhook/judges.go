@@ -8,23 +8,24 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
-	"github.com/stillpod/stillpod/webhook/internal/review"
 )
 
 func (h *handler) validator(profile *policy.Profile) judge {
-	return func(request *review.Request, traceparent string) admissionv1.AdmissionResponse {
+	return func(request *call) admissionv1.AdmissionResponse {
 		update := validation.NewUpdate(request.Subresource, request.Old, request.New)
 		decision := profile.Decide(update, request.User)
 		h.metrics.countDecision(profile.Name(), request.Subresource, decision)
+		h.metrics.wouldDeny.count(request.Old.Namespace, decision)
+		request.traceDecision(profile.Name(), decision)
 		if len(decision.Findings) == 0 {
 			if entry := h.logger.Check(zap.DebugLevel, "decision"); entry != nil {
-				entry.Write(append(requestFields(request, traceparent), zap.String("profile", profile.Name()), zap.String("decision", outcome(decision)))...)
+				entry.Write(append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", outcome(decision)))...)
 			}
 			return admissionv1.AdmissionResponse{Allowed: true}
 		}
 
 		effect := update.Forecast(time.Now())
-		h.logger.Info("decision", append(requestFields(request, traceparent), decisionFields(profile.Name(), decision, effect)...)...)
+		h.logger.Info("decision", append(request.logFields(), decisionFields(profile.Name(), decision, effect)...)...)
 		response := admissionv1.AdmissionResponse{
 			Allowed:          decision.Allowed(),
 			Warnings:         warnings(decision.Describe(policy.Warn, effect)),
@@ -37,7 +38,7 @@ func (h *handler) validator(profile *policy.Profile) judge {
 	}
 }
 
-func (h *handler) outOfScope(request *review.Request) admissionv1.AdmissionResponse {
+func (h *handler) outOfScope(request *call) admissionv1.AdmissionResponse {
 	h.metrics.outOfScope.Inc()
 	h.logger.Warn("registered too widely", logText("uid", request.UID), logText("operation", string(request.Operation)),
 		logText("kind", request.Kind.Kind), logText("resource", request.Resource.Resource))

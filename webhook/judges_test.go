@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 )
 
@@ -76,7 +78,7 @@ func TestExplainIsSilentOnAStaleWrite(t *testing.T) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	const secret = "s3cr3t"
-	hostile := "\x1b[2J\n\u202e" + strings.Repeat("é", 2000)
+	hostile := "\x1b[2J\n\u202e\u009b" + strings.Repeat("é", 2000)
 	body := edited(t, func(r *admissionv1.AdmissionRequest, pod *corev1.Pod) {
 		r.UserInfo.Username, pod.Spec.NodeName = hostile, hostile
 		pod.Annotations["kubernetes.io/config.hash"], pod.Annotations[corev1.PodDeletionCost] = secret, secret
@@ -157,5 +159,35 @@ func TestADecisionIsRecorded(t *testing.T) {
 		if page.Code != http.StatusOK || !strings.Contains(page.Body.String(), want) {
 			t.Errorf("the metrics lack %s", want)
 		}
+	}
+}
+
+func TestABadRequestIsLoggedWithItsUserAndPod(t *testing.T) {
+	f := newFixture(t)
+	odd := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) {
+		pod.Spec.Overhead = corev1.ResourceList{"cpu": resource.MustParse("1e99999")}
+	})
+	record(f.admissionRoutes(), post("/validate", odd))
+	logged := f.logs.FilterMessage("bad request").All()[0].ContextMap()
+	if logged["user"] != "dev" || logged["namespace"] != "shop" || !strings.HasPrefix(fmt.Sprint(logged["pod"]), "checkout-") {
+		t.Errorf("got %v", logged)
+	}
+}
+
+func TestWouldDenyNamesOnlySoManyNamespaces(t *testing.T) {
+	f, body := newFixture(t), captured(t, "image-change")
+	f.verdict(t, post("/validate/protect", body)) // Denied already.
+	routes := f.admissionRoutes()
+	for i := range maxWouldDenySeries/2 + 3 {
+		record(routes, post("/validate/advise", bytes.ReplaceAll(body, []byte(`"namespace":"shop"`), fmt.Appendf(nil, `"namespace":"team-%d"`, i))))
+	}
+	page := f.probe("/metrics").Body.String()
+	for _, want := range []string{`{guard="image",pod_namespace="team-0",profile="protect"} 1`, `{guard="image",pod_namespace="(other)",profile="strict"} 3`} {
+		if !strings.Contains(page, "stillpod_would_deny_total"+want) {
+			t.Errorf("the metrics lack %s", want)
+		}
+	}
+	if series := strings.Count(page, "\nstillpod_would_deny_total"); series != maxWouldDenySeries+2 || strings.Contains(page, `"shop"`) {
+		t.Errorf("there are %d series, or one for a denied update", series)
 	}
 }

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"crypto/tls"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -12,17 +11,20 @@ import (
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// metrics takes every label value from the code or the policy, and none from a request.
+// metrics takes every label value from the code or the policy, and none from a request, apart
+// from the namespaces in wouldDeny.
 type metrics struct {
 	registry *prometheus.Registry
 
 	decisions, guardFindings, ruleDenials, exemptions, explanations, badRequests *prometheus.CounterVec
 
+	wouldDeny  *wouldDeny
 	outOfScope prometheus.Counter
 	duration   *prometheus.HistogramVec
 }
 
-func newMetrics(p *policy.Policy, certificate func() *tls.Certificate) *metrics {
+func newMetrics(config Config) *metrics {
+	p := config.Policy
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	factory := promauto.With(registry)
@@ -38,7 +40,9 @@ func newMetrics(p *policy.Policy, certificate func() *tls.Certificate) *metrics 
 		exemptions:   counter("stillpod_exemptions_used_total", "Updates in which an exemption lifted a guard, by its reason.", "exemption"),
 		explanations: counter("stillpod_explanations_total", "Refusals by Kubernetes that were explained, by likely cause.", "cause"),
 		badRequests:  counter("stillpod_bad_requests_total", "Requests that got an HTTP error instead of a verdict.", "code"),
-		outOfScope:   counter("stillpod_out_of_scope_total", "Reviews of anything but a pod UPDATE.").WithLabelValues(),
+		wouldDeny: newWouldDeny(p, counter("stillpod_would_deny_total",
+			"Updates that passed, and that another profile would deny under this guard.", "pod_namespace", "profile", "guard")),
+		outOfScope: counter("stillpod_out_of_scope_total", "Reviews of anything but a pod UPDATE.").WithLabelValues(),
 		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "stillpod_review_duration_seconds",
 			Help:    "Time from a review's headers to its answer.",
@@ -48,7 +52,15 @@ func newMetrics(p *policy.Policy, certificate func() *tls.Certificate) *metrics 
 	factory.NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "stillpod_certificate_expiry_timestamp_seconds",
 		Help: "When the serving certificate expires.",
-	}, func() float64 { return float64(certificate().Leaf.NotAfter.Unix()) })
+	}, func() float64 { return float64(config.Certificate().Leaf.NotAfter.Unix()) })
+	factory.NewGauge(prometheus.GaugeOpts{
+		Name: "stillpod_policy_info", Help: "The hash of the policy, which the admission objects carry too.", ConstLabels: prometheus.Labels{"hash": p.Hash()},
+	}).Set(1)
+	if config.DroppedLogLines != nil {
+		factory.NewCounterFunc(prometheus.CounterOpts{
+			Name: "stillpod_log_lines_dropped_total", Help: "Lines that the log's reader was too slow for, or gone.",
+		}, func() float64 { return float64(config.DroppedLogLines()) })
+	}
 
 	// An alert on increase() misses the first event of a series that did not start at zero.
 	for _, profile := range p.ProfileNames() {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
-	"github.com/stillpod/stillpod/webhook/internal/review"
 )
 
 // maxRecorded bounds the findings in a log line or an audit annotation.
@@ -62,16 +61,16 @@ func recorded(decision policy.Decision) (shown []policy.Finding, total int) {
 	return shown, total
 }
 
-func requestFields(request *review.Request, traceparent string) []zap.Field {
-	fields := append(make([]zap.Field, 0, 13),
-		logText("uid", request.UID),
-		logText("user", request.User.Username),
-		logText("namespace", request.Old.Namespace),
-		logText("pod", request.Old.Name),
-		logText("subresource", string(request.Subresource)),
-		zap.Bool("dryRun", request.DryRun),
+func (c *call) logFields() []zap.Field {
+	fields := append(make([]zap.Field, 0, 14),
+		logText("uid", c.UID),
+		logText("user", c.User.Username),
+		logText("namespace", c.Namespace),
+		logText("pod", c.Name),
+		logText("subresource", string(c.Subresource)),
+		zap.Bool("dryRun", c.DryRun),
 	)
-	if id := traceID(traceparent); id != "" {
+	if id := traceID(c.traceparent); id != "" {
 		fields = append(fields, zap.String("traceID", id))
 	}
 	return fields

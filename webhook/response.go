@@ -19,6 +19,9 @@ const (
 	maxWarningRunes = 3072
 )
 
+// maxCausesBytes keeps an answer no larger than an ordinary review, since a caller can be slow to read it.
+const maxCausesBytes = 24 << 10
+
 func denial(profile, pod string, decision policy.Decision, effect validation.Effect) *metav1.Status {
 	status := &metav1.Status{
 		Status:  metav1.StatusFailure,
@@ -26,7 +29,7 @@ func denial(profile, pod string, decision policy.Decision, effect validation.Eff
 		Reason:  metav1.StatusReasonInvalid,
 		Details: &metav1.StatusDetails{Kind: "Pod", Name: oneLine(pod, maxLineRunes)},
 	}
-	lead := "the update breaks Kubernetes' rules for pods: "
+	lead, room := "the update breaks Kubernetes' rules for pods: ", maxCausesBytes
 	for _, finding := range decision.Findings {
 		if finding.Action != policy.Deny {
 			continue
@@ -36,6 +39,9 @@ func denial(profile, pod string, decision policy.Decision, effect validation.Eff
 			// Not 422, which kubectl apply --force answers by deleting the pod.
 			status.Code, status.Reason = http.StatusForbidden, metav1.StatusReasonForbidden
 			lead, source = "stillpod's profile "+profile+" refuses this change: ", "guard "+finding.Guard
+		}
+		if room -= len(finding.Field) + len(finding.Reason) + len(finding.Remedy); room < 0 {
+			continue // The message counts the rest.
 		}
 		// For a 422 some kubectl commands print only the causes and others only the message,
 		// so each has the whole story.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"go.opentelemetry.io/otel/trace"
 	"go.uber.org/zap"
 
 	"github.com/stillpod/stillpod/validation/policy"
@@ -20,11 +21,13 @@ type handler struct {
 	defaultProfile *policy.Profile
 	certificate    func() *tls.Certificate
 
-	intake   *intake
-	decoder  *review.Decoder
-	metrics  *metrics
-	logger   *zap.Logger
-	draining atomic.Bool
+	intake      *intake
+	decoder     *review.Decoder
+	metrics     *metrics
+	logger      *zap.Logger
+	tracer      trace.Tracer // or nil
+	connections *connections
+	draining    atomic.Bool
 }
 
 func newHandler(config Config) (*handler, error) {
@@ -38,14 +41,16 @@ func newHandler(config Config) (*handler, error) {
 		certificate:    config.Certificate,
 		intake:         newIntake(),
 		decoder:        review.NewDecoder(config.Policy.Reads()),
-		metrics:        newMetrics(config.Policy, config.Certificate),
+		metrics:        newMetrics(config),
 		logger:         config.Logger,
+		tracer:         config.Tracer,
+		connections:    newConnections(maxConnections),
 	}, nil
 }
 
 func (h *handler) admissionRoutes() http.Handler {
 	router := chi.NewRouter()
-	router.Use(h.recoverPanics, h.closeWhenDraining)
+	router.Use(h.recoverPanics, h.closeWhenDrainingOrCrowded)
 	router.Post("/explain", h.admit("explain", h.explain))
 	router.Post("/validate", h.admit("validate", h.validator(h.defaultProfile)))
 	for _, name := range h.policy.ProfileNames() {
@@ -53,12 +58,12 @@ func (h *handler) admissionRoutes() http.Handler {
 		router.Post("/validate/"+name, h.admit("validate", h.validator(profile)))
 	}
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		h.refuse(w, r, &httpError{http.StatusNotFound,
+		h.refuse(w, r, nil, &httpError{http.StatusNotFound,
 			fmt.Sprintf("no such route; use /explain, /validate or /validate/PROFILE, with a profile from %v", h.policy.ProfileNames())})
 	})
 	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", http.MethodPost)
-		h.refuse(w, r, &httpError{http.StatusMethodNotAllowed, "send an AdmissionReview with POST"})
+		h.refuse(w, r, nil, &httpError{http.StatusMethodNotAllowed, "send an AdmissionReview with POST"})
 	})
 	return router
 }
@@ -77,7 +82,7 @@ func (h *handler) probeRoutes() http.Handler {
 		}
 	})
 	// Compression would cost more memory than the rest of the server.
-	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{DisableCompression: true}))
+	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{DisableCompression: true, MaxRequestsInFlight: 4}))
 	return router
 }
 
@@ -87,18 +92,18 @@ func (h *handler) recoverPanics(next http.Handler) http.Handler {
 		defer func() {
 			if cause := recover(); cause != nil {
 				h.logger.Error("panic", zap.String("cause", fmt.Sprint(cause)), zap.Stack("stack"))
-				h.refuse(w, r, &httpError{http.StatusInternalServerError, "internal error; stillpod's log has the cause"})
+				h.refuse(w, r, nil, &httpError{http.StatusInternalServerError, "internal error; stillpod's log has the cause"})
 			}
 		}()
 		next.ServeHTTP(w, r)
 	})
 }
 
-// closeWhenDraining moves kept-alive callers to another replica between two requests, which
-// is the only safe moment.
-func (h *handler) closeWhenDraining(next http.Handler) http.Handler {
+// closeWhenDrainingOrCrowded moves kept-alive callers to another replica, or has them give way,
+// between two requests, which is the only safe moment.
+func (h *handler) closeWhenDrainingOrCrowded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if h.draining.Load() {
+		if h.draining.Load() || h.connections.full.Load() {
 			w.Header().Set("Connection", "close")
 		}
 		next.ServeHTTP(w, r)

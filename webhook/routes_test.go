@@ -12,8 +12,6 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 	admissionv1 "k8s.io/api/admission/v1"
-
-	"github.com/stillpod/stillpod/webhook/internal/review"
 )
 
 func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
@@ -40,8 +38,8 @@ func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
 		"at the limit, chunked":    {with(post("/validate", padded(maxBody)), chunked), 200},
 		"past the limit":           {post("/validate", padded(maxBody+1)), 413},
 		"past the limit, chunked":  {with(post("/validate", padded(maxBody+1)), chunked), 413},
-		"fills the pooled buffer":  {post("/validate", padded(pooledBody)), 200},
-		"fills an ordinary buffer": {post("/validate", padded(ordinaryBody)), 200},
+		"fills the pooled buffer":  {post("/validate", padded(smallBody)), 200},
+		"fills an ordinary buffer": {post("/validate", padded(mediumBody)), 200},
 		"a million containers":     {post("/validate", million), 413},
 	} {
 		recorder := record(newFixture(t).admissionRoutes(), test.request)
@@ -53,7 +51,7 @@ func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
 
 func TestAPanicIsA500(t *testing.T) {
 	f := newFixture(t)
-	faulty := f.recoverPanics(f.admit("validate", func(*review.Request, string) admissionv1.AdmissionResponse { panic("fault") }))
+	faulty := f.recoverPanics(f.admit("validate", func(*call) admissionv1.AdmissionResponse { panic("fault") }))
 	if recorder := record(faulty, post("/validate", captured(t, "image-change"))); recorder.Code != http.StatusInternalServerError || f.logs.FilterMessage("panic").Len() != 1 {
 		t.Errorf("got %d %s", recorder.Code, recorder.Body)
 	}

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
@@ -32,11 +33,11 @@ const (
 
 	// An HTTP/2 connection's window covers all of its streams' windows, or else uploads that
 	// wait for room would block the ones that have it.
-	http2Streams      = 128
+	http2Streams      = 32
 	http2StreamWindow = 64 << 10
 )
 
-// Config is what [Serve] needs. ClientCAs, Profile and ShutdownDelay are optional.
+// Config is what [Serve] needs. Admission, Metrics, Certificate, Policy and Logger are required.
 type Config struct {
 	// Admission takes the reviews, and Metrics the probes and scrapes. Serve closes both.
 	Admission, Metrics net.Listener
@@ -51,18 +52,47 @@ type Config struct {
 
 	// ShutdownDelay is how long to keep serving, unready, once the context has ended.
 	ShutdownDelay time.Duration
-	Logger        *zap.Logger
+	// Logger is called before a review is answered, so it should never block. DroppedLogLines
+	// counts the lines that it has dropped instead.
+	Logger          *zap.Logger
+	DroppedLogLines func() uint64
+	// Tracer gets a span for each review.
+	Tracer trace.Tracer
+}
+
+func (c Config) check() error {
+	switch {
+	case c.Admission == nil || c.Metrics == nil:
+		return errors.New("the Config needs both listeners, Admission and Metrics")
+	case c.Policy == nil:
+		return errors.New(`the Config needs a Policy; policy.Load("") gives the built-in one`)
+	case c.Logger == nil:
+		return errors.New("the Config needs a Logger")
+	case c.Certificate == nil || c.Certificate() == nil || c.Certificate().Leaf == nil:
+		return errors.New("the Config needs a Certificate, with its Leaf set")
+	default:
+		return nil
+	}
 }
 
 // Serve runs until ctx ends and the requests under way are answered.
 func Serve(ctx context.Context, config Config) error {
-	h, err := newHandler(config)
-	if err != nil {
-		return errors.Join(err, config.Admission.Close(), config.Metrics.Close())
+	var h *handler
+	err := config.check()
+	if err == nil {
+		h, err = newHandler(config)
 	}
-	admission := newServer(h.admissionRoutes(), config.Logger)
-	admission.TLSConfig = tlsConfig(config)
-	probes := newServer(h.probeRoutes(), config.Logger)
+	if err != nil {
+		for _, listener := range []net.Listener{config.Admission, config.Metrics} {
+			if listener != nil {
+				err = errors.Join(err, listener.Close())
+			}
+		}
+		return err
+	}
+	admission := newServer(h.admissionRoutes(), h.connections, config.Logger)
+	admission.TLSConfig = tlsConfig(config, h.connections)
+	probes := newServer(h.probeRoutes(), newConnections(maxProbeConnections), config.Logger)
 
 	group, ended := errgroup.WithContext(ctx)
 	group.Go(func() error { return unlessClosed(admission.ServeTLS(config.Admission, "", "")) })
@@ -81,18 +111,24 @@ func Serve(ctx context.Context, config Config) error {
 		return nil
 	})
 	config.Logger.Info("serving", zap.Stringer("listen", config.Admission.Addr()),
-		zap.Stringer("metricsListen", config.Metrics.Addr()), zap.String("profile", h.defaultProfile.Name()))
+		zap.Stringer("metricsListen", config.Metrics.Addr()), zap.String("profile", h.defaultProfile.Name()),
+		zap.String("policyHash", config.Policy.Hash()))
+	for _, warning := range config.Policy.Warnings() {
+		config.Logger.Warn("the policy cannot mean what it says", logText("warning", warning))
+	}
 	return group.Wait()
 }
 
-func newServer(handler http.Handler, logger *zap.Logger) *http.Server {
+func newServer(handler http.Handler, open *connections, logger *zap.Logger) *http.Server {
 	return &http.Server{
 		Handler:           handler,
+		ConnContext:       open.admit,
+		ConnState:         open.track,
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       readTimeout,
 		WriteTimeout:      readTimeout + longestCall,
 		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    32 << 10,
+		MaxHeaderBytes:    8 << 10,
 		ErrorLog:          zap.NewStdLog(logger),
 		HTTP2: &http.HTTP2Config{
 			MaxConcurrentStreams:          http2Streams,
@@ -103,13 +139,21 @@ func newServer(handler http.Handler, logger *zap.Logger) *http.Server {
 	}
 }
 
-func tlsConfig(config Config) *tls.Config {
+func tlsConfig(config Config, open *connections) *tls.Config {
 	c := &tls.Config{
 		MinVersion:     tls.VersionTLS12,
 		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return config.Certificate(), nil },
 	}
 	if config.ClientCAs != nil {
 		c.ClientCAs, c.ClientAuth = config.ClientCAs, tls.RequireAndVerifyClientCert
+	}
+	http1 := c.Clone()
+	http1.NextProtos = []string{"http/1.1"}
+	c.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+		if open.grantHTTP2(hello) {
+			return nil, nil
+		}
+		return http1, nil
 	}
 	return c
 }

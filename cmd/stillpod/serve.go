@@ -9,16 +9,18 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
-	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
 
 	"github.com/stillpod/stillpod/certs"
 	"github.com/stillpod/stillpod/webhook"
 )
+
+// defaultMemoryLimit has the collector work harder under a flood, which keeps the process within 128 MiB.
+const defaultMemoryLimit = 88 << 20
 
 type serveFlags struct {
 	policyFlags
@@ -57,10 +59,24 @@ func serveCommand() *cobra.Command {
 }
 
 func (f *serveFlags) serve(ctx context.Context, stdout, stderr io.Writer) error {
-	config, err := f.config(stderr)
+	config, err := f.config()
 	if err != nil {
 		return err
 	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(defaultMemoryLimit)
+	}
+	signal.Ignore(syscall.SIGPIPE) // or a closed log would end the process
+	log := newLogQueue(stderr)
+	defer log.flush()
+	if config.Logger, err = newLogger(f.logLevel, log); err != nil {
+		return err
+	}
+	config.DroppedLogLines = log.dropped.Load
+	var stopTracing func()
+	config.Tracer, stopTracing = startTracing(ctx, config.Logger)
+	defer stopTracing()
+
 	if !f.selfSigned {
 		reloader, err := certs.NewReloader(f.certFile, f.keyFile)
 		if err != nil {
@@ -94,7 +110,7 @@ func (f *serveFlags) serve(ctx context.Context, stdout, stderr io.Writer) error 
 	return webhook.Serve(ctx, config)
 }
 
-func (f *serveFlags) config(logTo io.Writer) (config webhook.Config, err error) {
+func (f *serveFlags) config() (config webhook.Config, err error) {
 	if f.selfSigned == (f.certFile != "") || f.selfSigned == (f.keyFile != "") {
 		return config, errors.New("give either --self-signed, or both --tls-cert-file and --tls-private-key-file")
 	}
@@ -103,9 +119,6 @@ func (f *serveFlags) config(logTo io.Writer) (config webhook.Config, err error) 
 	}
 	config.Profile, config.ShutdownDelay = f.profile, f.shutdownDelay
 	if config.Policy, _, err = f.load(); err != nil {
-		return config, err
-	}
-	if config.Logger, err = newLogger(f.logLevel, logTo); err != nil {
 		return config, err
 	}
 	if f.clientCAFile != "" {
@@ -118,15 +131,4 @@ func (f *serveFlags) config(logTo io.Writer) (config webhook.Config, err error) 
 		}
 	}
 	return config, nil
-}
-
-// newLogger does not sample, since the log is the record of decisions.
-func newLogger(levelName string, to io.Writer) (*zap.Logger, error) {
-	level, err := zapcore.ParseLevel(levelName)
-	if err != nil {
-		return nil, fmt.Errorf("--log-level: unknown level %q; choose from debug, info, warn, error", levelName)
-	}
-	encoding := zap.NewProductionEncoderConfig()
-	encoding.EncodeTime = zapcore.RFC3339NanoTimeEncoder
-	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(zapcore.AddSync(to)), level)), nil
 }

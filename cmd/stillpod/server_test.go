@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -26,12 +27,20 @@ type server struct {
 	stdout          string // a file
 	authority       certs.Pair
 	secretVolume    string
+	// env is added to the environment. With logPipe, standard error is a pipe, of which log is the other end.
+	env     []string
+	logPipe bool
+	log     *os.File
 }
 
 func startServer(t *testing.T, flags ...string) *server {
+	return (&server{}).withCertificate(t, flags...)
+}
+
+func (s *server) withCertificate(t *testing.T, flags ...string) *server {
 	authority, err := certs.NewAuthority()
 	must(t, err)
-	s := &server{authority: authority, secretVolume: t.TempDir()}
+	s.authority, s.secretVolume = authority, t.TempDir()
 	s.mountCertificate(t, "first")
 	for _, name := range []string{"tls.crt", "tls.key"} {
 		must(t, os.Symlink("..data/"+name, filepath.Join(s.secretVolume, name)))
@@ -61,8 +70,14 @@ func (s *server) start(t *testing.T, flags ...string) {
 	log, logErr := os.Create(file(t, ""))
 	must(t, errors.Join(stdoutErr, logErr))
 	s.process = exec.Command(self, append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...)...)
-	s.process.Env, s.process.Dir = append(os.Environ(), runAsMain+"=1"), t.TempDir()
+	s.process.Env, s.process.Dir = slices.Concat(os.Environ(), s.env, []string{runAsMain + "=1"}), t.TempDir()
 	s.process.Stdout, s.process.Stderr, s.stdout = stdout, log, stdout.Name()
+	if s.logPipe {
+		must(t, log.Close())
+		s.log, log, err = os.Pipe()
+		must(t, err)
+		s.process.Stderr = log
+	}
 	must(t, errors.Join(s.process.Start(), stdout.Close(), log.Close()))
 	t.Cleanup(func() {
 		if s.process.ProcessState == nil {
@@ -72,8 +87,11 @@ func (s *server) start(t *testing.T, flags ...string) {
 
 	var serving struct{ Listen, MetricsListen string }
 	await(t, "the server to start", func() bool {
+		if s.logPipe {
+			return json.NewDecoder(s.log).Decode(&serving) == nil
+		}
 		logged, err := os.ReadFile(log.Name())
-		return err == nil && json.Unmarshal(logged, &serving) == nil
+		return err == nil && json.NewDecoder(bytes.NewReader(logged)).Decode(&serving) == nil
 	})
 	s.url, s.metricsURL = "https://"+serving.Listen, "http://"+serving.MetricsListen
 }

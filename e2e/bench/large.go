@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -14,6 +16,8 @@ import (
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 	"github.com/stillpod/stillpod/validation"
 )
+
+const floodHeading = "load                                             all done     peak  ordinary reviews meanwhile       answers\n"
 
 // large gives each load a new process, so that the peak is that load's own.
 func (b *bench) large() error {
@@ -30,7 +34,7 @@ func (b *bench) large() error {
 	}
 	million := bytes.Replace(small, []byte(`"containers":[`), []byte(`"containers":[`+strings.Repeat("{},", 1_000_000)), 1)
 
-	fmt.Printf("%-48s %8s %8s %9s  %s\n", "load", "all done", "peak", "answers", "ordinary reviews meanwhile")
+	fmt.Print(floodHeading)
 	for _, load := range []struct {
 		what   string
 		review []byte
@@ -44,7 +48,7 @@ func (b *bench) large() error {
 	} {
 		fmt.Printf("%-48s ", fmt.Sprintf("%d x %.1f MiB: %s", load.count, float64(len(load.review))/(1<<20), load.what))
 		if err := b.with("stillpod", func(server *harness.Server) error {
-			return flood(server, server.Client(load.http2), load.review, load.count)
+			return flood(server, server.Client(load.http2), slices.Repeat([][]byte{load.review}, load.count), 1)
 		}); err != nil {
 			return err
 		}
@@ -52,9 +56,11 @@ func (b *bench) large() error {
 	return nil
 }
 
-// flood sends its ordinary reviews through the same client, so over HTTP/2 they share a connection.
-func flood(server *harness.Server, client *http.Client, review []byte, count int) error {
+// flood has a sender for each review, who sends it so many times. Meanwhile a bystander sends
+// ordinary reviews, each of which has to get its verdict.
+func flood(server *harness.Server, client *http.Client, reviews [][]byte, times int) error {
 	url := server.URL + "/validate"
+	bystander := server.Client(false)
 	ordinary, err := captured("image-change")
 	if err == nil {
 		_, err = harness.Post(client, url, ordinary)
@@ -65,30 +71,42 @@ func flood(server *harness.Server, client *http.Client, review []byte, count int
 
 	start, done := time.Now(), make(chan error, 1)
 	var senders errgroup.Group
-	for range count {
+	var counting sync.Mutex
+	answers := map[string]int{}
+	for _, review := range reviews {
 		senders.Go(func() error {
-			_, err := harness.Post(client, url, review)
-			return err
+			for range times {
+				_, err := harness.Post(client, url, review)
+				answer := "verdict"
+				if status, ok := errors.AsType[*harness.StatusError](err); ok {
+					answer = fmt.Sprint(status.Code)
+				} else if err != nil {
+					answer = "cut off"
+				}
+				counting.Lock()
+				answers[answer]++
+				counting.Unlock()
+			}
+			return nil
 		})
 	}
 	go func() { done <- senders.Wait() }()
 	var waits []time.Duration
 	for ; len(waits) == 0 || len(done) == 0; time.Sleep(5 * time.Millisecond) {
 		sent := time.Now()
-		if _, err := harness.Post(client, url, ordinary); err != nil {
-			return err
+		if _, err := harness.Post(bystander, url, ordinary); err != nil {
+			return fmt.Errorf("an ordinary review: %w", err)
 		}
 		waits = append(waits, time.Since(sent))
 	}
-	elapsed, answers := time.Since(start), "verdicts"
-	err = <-done
-	if status, ok := errors.AsType[*harness.StatusError](err); ok {
-		answers, err = fmt.Sprint(status.Code), nil
+	elapsed := time.Since(start)
+	peak, err := peakMiB(server.PID())
+	fmt.Printf("%6.2f s %4.0f MiB  median %5.1f ms, slowest %4.0f ms  %v\n", elapsed.Seconds(), peak,
+		quantile(waits, 0.5).Seconds()*1000, quantile(waits, 1).Seconds()*1000, answers)
+	if peak > 128 {
+		return errors.New("the server took over 128 MiB")
 	}
-	peak, peakErr := peakMiB(server.PID())
-	fmt.Printf("%6.2f s %4.0f MiB %9s  median %.1f ms, slowest %.0f ms\n", elapsed.Seconds(), peak, answers,
-		quantile(waits, 0.5).Seconds()*1000, quantile(waits, 1).Seconds()*1000)
-	return errors.Join(err, peakErr)
+	return err
 }
 
 func smallPod() *corev1.Pod {

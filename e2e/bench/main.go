@@ -1,15 +1,19 @@
 // Command bench measures stillpod beside a floor and a controller-runtime baseline, each in a
 // process of its own. It reads /proc, so it needs Linux. docs/performance.md has the results.
 //
-//	bench [cpu] [large] [scaling] [latency] [replay]
+//	bench [cluster] [cpu] [large] [crowd] [scaling] [replay]
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 )
@@ -29,8 +33,10 @@ func run(args []string) (err error) {
 		return serveReference(args[0], args[1:])
 	}
 	var b bench
-	sections := map[string]func() error{"cpu": b.cpu, "large": b.large, "scaling": b.scaling, "latency": b.latency, "replay": b.replay}
-	all := []string{"cpu", "large", "scaling", "latency", "replay"}
+	sections := map[string]func() error{
+		"cluster": b.cluster, "cpu": b.cpu, "large": b.large, "crowd": b.crowd, "scaling": b.scaling, "replay": b.replay,
+	}
+	all := []string{"cluster", "cpu", "large", "crowd", "scaling", "replay"}
 	if len(args) == 0 {
 		args = all
 	}
@@ -55,8 +61,8 @@ func run(args []string) (err error) {
 }
 
 // with runs stillpod under protect, or a reference server, for as long as use takes.
-func (b *bench) with(name string, use func(*harness.Server) error) error {
-	command := exec.Command(b.binary, "serve", "--profile=protect")
+func (b *bench) with(name string, use func(*harness.Server) error, flags ...string) error {
+	command := exec.Command(b.binary, append([]string{"serve", "--profile=protect"}, flags...)...)
 	if name != "stillpod" {
 		self, err := os.Executable()
 		if err != nil {
@@ -69,6 +75,20 @@ func (b *bench) with(name string, use func(*harness.Server) error) error {
 		return err
 	}
 	return errors.Join(use(server), server.Stop(), os.Remove(server.LogFile))
+}
+
+// policyFile writes a policy with this body.
+func (b *bench) policyFile(body string) (string, error) {
+	path := filepath.Join(b.dir, "policy.yaml")
+	return path, os.WriteFile(path, []byte("apiVersion: stillpod.dev/v1\nkind: Policy\n"+body), 0o600)
+}
+
+func capturedPod() (*corev1.Pod, error) {
+	var review struct {
+		Request struct{ OldObject corev1.Pod }
+	}
+	data, err := captured("image-change")
+	return &review.Request.OldObject, errors.Join(err, json.Unmarshal(data, &review))
 }
 
 func captured(name string) ([]byte, error) {

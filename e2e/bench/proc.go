@@ -1,26 +1,20 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
-// cpuTime returns a process's user and system time.
+// cpuTime returns a process's user and system time, to the nanosecond.
 func cpuTime(pid int) (time.Duration, error) {
-	const tick = 10 * time.Millisecond
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	if err != nil {
-		return 0, err
-	}
-	_, afterName, _ := strings.Cut(string(stat), ") ")
-	fields := strings.Fields(afterName)
-	user, userErr := strconv.Atoi(fields[11])
-	system, systemErr := strconv.Atoi(fields[12])
-	return time.Duration(user+system) * tick, errors.Join(userErr, systemErr)
+	const schedulerClock = 2 // This is how clock_getcpuclockid names a process's clock.
+	var used unix.Timespec
+	err := unix.ClockGettime(int32(^pid<<3|schedulerClock), &used)
+	return time.Duration(used.Nano()), err
 }
 
 // peakMiB returns the most memory that a process has had resident.

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 	"github.com/stillpod/stillpod/validation"
@@ -41,23 +43,50 @@ func (b *bench) scaling() error {
 				old.Labels[fmt.Sprint("l", i)], new.Labels[fmt.Sprint("l", i)] = "one", "two"
 			}
 		}},
-	}
-	return b.with("stillpod", func(server *harness.Server) error {
-		fmt.Printf("%-36s %9d %9d  %s\n", "Server CPU per review, by entries", few, many, "ratio")
-		for _, shape := range shapes {
-			var costs []float64
-			for _, count := range []int{few, many} {
-				old, new := smallPod(), smallPod()
-				shape.fill(old, new, count)
-				review, reviewErr := harness.Review(validation.Main, old, new)
-				cost, err := microsecondsPerReview(server, review, 1)
-				if err := errors.Join(reviewErr, err); err != nil {
-					return err
-				}
-				costs = append(costs, cost/1000)
+		{"labels and owners, all new", func(old, new *corev1.Pod, count int) {
+			new.Labels = map[string]string{}
+			for i := range count {
+				new.Labels[fmt.Sprint("l", i)] = ""
+				old.OwnerReferences = append(old.OwnerReferences, metav1.OwnerReference{APIVersion: "v1", Kind: "Secret", Name: "s", UID: types.UID(fmt.Sprint(i))})
 			}
-			fmt.Printf("%-36s %6.1f ms %6.1f ms  %.1f\n", shape.what, costs[0], costs[1], costs[1]/costs[0])
+		}},
+		{"container statuses, reversed", func(old, new *corev1.Pod, count int) {
+			for i := range count {
+				old.Status.ContainerStatuses = append(old.Status.ContainerStatuses, corev1.ContainerStatus{Name: fmt.Sprint("c", i), Resources: &corev1.ResourceRequirements{}})
+			}
+			new.Status.ContainerStatuses = slices.Clone(old.Status.ContainerStatuses)
+			slices.Reverse(new.Status.ContainerStatuses)
+		}},
+	}
+	fmt.Printf("Server CPU per review, by entries, with as many exemptions of the caller's\n%-36s %9d %9d  %s\n", "", few, many, "ratio")
+	costs := make([][]float64, len(shapes))
+	for _, count := range []int{few, many} {
+		exemptions := "exemptions:\n"
+		for i := range count {
+			exemptions += fmt.Sprintf("- {reason: r, subjects: {users: [developer]}, match: [x%d, y%[1]d/*]}\n", i)
 		}
-		return nil
-	})
+		file, err := b.policyFile(exemptions)
+		if err != nil {
+			return err
+		}
+		err = b.with("stillpod", func(server *harness.Server) (err error) {
+			for i, shape := range shapes {
+				old, new, subresource := smallPod(), smallPod(), validation.Main
+				if shape.fill(old, new, count); new.Status.ContainerStatuses != nil {
+					subresource = validation.Status
+				}
+				review, reviewErr := harness.Review(subresource, old, new)
+				cost, costErr := microsecondsPerReview(server, review, 1)
+				costs[i], err = append(costs[i], cost/1000), errors.Join(err, reviewErr, costErr)
+			}
+			return err
+		}, "--policy", file)
+		if err != nil {
+			return err
+		}
+	}
+	for i, shape := range shapes {
+		fmt.Printf("%-36s %6.1f ms %6.1f ms  %.1f\n", shape.what, costs[i][0], costs[i][1], costs[i][1]/costs[i][0])
+	}
+	return nil
 }

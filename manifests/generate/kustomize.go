@@ -31,12 +31,11 @@ func admissionFiles(loaded *policy.Policy) (map[string][]byte, error) {
 func monitoringFiles(dir string, loaded *policy.Policy) (map[string][]byte, error) {
 	alerts, alertsErr := os.ReadFile(filepath.Join(dir, "chart/files/alerts.yaml"))
 	dashboard, dashboardErr := os.ReadFile(filepath.Join(dir, "chart/files/dashboard.json"))
-	hash, hashErr := loaded.Hash()
 	_, groups, _ := bytes.Cut(bytes.TrimSpace(alerts), []byte("\ngroups:"))
-	groups = bytes.ReplaceAll(bytes.ReplaceAll(groups, []byte("POLICY_HASH"), []byte(hash)), []byte("\n"), []byte("\n  "))
+	groups = bytes.ReplaceAll(bytes.ReplaceAll(groups, []byte("POLICY_HASH"), []byte(loaded.Hash())), []byte("\n"), []byte("\n  "))
 	const rule = "apiVersion: monitoring.coreos.com/v1\nkind: PrometheusRule\nmetadata:\n  name: stillpod\n  namespace: stillpod\nspec:\n  groups:"
 	return map[string][]byte{
 		"components/monitoring/alerts.yaml":    fmt.Appendf(nil, "%s%s%s\n", generated, rule, groups),
 		"components/monitoring/dashboard.json": dashboard,
-	}, errors.Join(alertsErr, dashboardErr, hashErr)
+	}, errors.Join(alertsErr, dashboardErr)
 }

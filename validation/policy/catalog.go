@@ -5,19 +5,17 @@ import (
 	"errors"
 	"path"
 
-	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
-	sigsyaml "sigs.k8s.io/yaml"
 
 	"github.com/stillpod/stillpod/validation"
 )
 
 type catalog struct {
-	Guards  []catalogGuard             `json:"guards"`
-	Builtin json.RawMessage            `json:"builtin"`
-	Presets map[string]json.RawMessage `json:"presets"`
+	Guards  []catalogGuard         `json:"guards"`
+	Builtin document               `json:"builtin"`
+	Presets map[string][]Exemption `json:"presets"`
 	// ExampleFrozen is what a profile has to freeze for the examples to hold.
-	ExampleFrozen json.RawMessage `json:"exampleFrozen"`
+	ExampleFrozen frozenSpec `json:"exampleFrozen"`
 }
 
 type catalogGuard struct {
@@ -43,11 +41,10 @@ type catalogExample struct {
 // in any release.
 func Catalog() ([]byte, error) {
 	builtin, err := parseEmbedded("builtin.yaml")
-	c := catalog{Builtin: asJSON(builtin, &err), Presets: map[string]json.RawMessage{}, ExampleFrozen: asJSON(exampleFrozen(), &err)}
+	c := catalog{Builtin: builtin, Presets: map[string][]Exemption{}, ExampleFrozen: exampleFrozen()}
 	for _, name := range presetNames() {
 		exemptions, presetErr := presetExemptions(name)
-		err = errors.Join(err, presetErr)
-		c.Presets[name] = asJSON(exemptions, &err)
+		c.Presets[name], err = exemptions, errors.Join(err, presetErr)
 	}
 	for _, g := range allGuards() {
 		entry := catalogGuard{Name: g.name, Changed: g.changedAtItsEndpoints(), Keys: g.cel.keys, Subject: g.cel.subject, Remedy: g.cel.remedy}
@@ -64,12 +61,4 @@ func Catalog() ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(c)
-}
-
-// asJSON goes by a value's YAML tags, and adds any error to errs.
-func asJSON[T any](value T, errs *error) json.RawMessage {
-	text, marshalErr := yaml.Marshal(value)
-	converted, convertErr := sigsyaml.YAMLToJSON(text)
-	*errs = errors.Join(*errs, marshalErr, convertErr)
-	return converted
 }

@@ -23,33 +23,33 @@ const (
 // document is a policy file. The tags are for writing; parseDocument does the reading, so that
 // every error has a line.
 type document struct {
-	APIVersion         string                 `yaml:"apiVersion"`
-	Kind               string                 `yaml:"kind"`
-	DefaultProfile     string                 `yaml:"defaultProfile,omitempty"`
-	ExcludedNamespaces []string               `yaml:"excludedNamespaces,omitempty,flow"`
-	LockLabel          bool                   `yaml:"lockLabel,omitempty"`
-	Profiles           map[string]profileSpec `yaml:"profiles,omitempty"`
-	Presets            []presetUse            `yaml:"presets,omitempty"`
-	Exemptions         []Exemption            `yaml:"exemptions,omitempty"`
+	APIVersion         string                 `json:"apiVersion" yaml:"apiVersion"`
+	Kind               string                 `json:"kind" yaml:"kind"`
+	DefaultProfile     string                 `json:"defaultProfile,omitempty" yaml:"defaultProfile,omitempty"`
+	ExcludedNamespaces []string               `json:"excludedNamespaces,omitempty" yaml:"excludedNamespaces,omitempty,flow"`
+	LockLabel          bool                   `json:"lockLabel,omitempty" yaml:"lockLabel,omitempty"`
+	Profiles           map[string]profileSpec `json:"profiles,omitempty" yaml:"profiles,omitempty"`
+	Presets            []presetUse            `json:"-" yaml:"presets,omitempty"`
+	Exemptions         []Exemption            `json:"exemptions,omitempty" yaml:"exemptions,omitempty"`
 
 	defaultProfileLine int
 	warnings           []string
 }
 
 type profileSpec struct {
-	Extends     string            `yaml:"extends,omitempty"`
-	Rules       Action            `yaml:"rules,omitempty"`
-	Unscheduled string            `yaml:"unscheduled,omitempty"`
-	Guards      map[string]Action `yaml:"guards,omitempty"`
-	Frozen      frozenSpec        `yaml:"frozen,omitempty,flow"`
+	Extends     string            `json:"extends,omitempty" yaml:"extends,omitempty"`
+	Rules       Action            `json:"rules,omitempty" yaml:"rules,omitempty"`
+	Unscheduled string            `json:"unscheduled,omitempty" yaml:"unscheduled,omitempty"`
+	Guards      map[string]Action `json:"guards,omitempty" yaml:"guards,omitempty"`
+	Frozen      frozenSpec        `json:"frozen,omitempty" yaml:"frozen,omitempty,flow"`
 
 	line, frozenLine int // of extends, and of frozen
 }
 
 // frozenSpec inherits a list that is left out. An empty one freezes nothing.
 type frozenSpec struct {
-	Labels      *[]string `yaml:"labels,omitempty"`
-	Annotations *[]string `yaml:"annotations,omitempty"`
+	Labels      *[]string `json:"labels,omitempty" yaml:"labels,omitempty"`
+	Annotations *[]string `json:"annotations,omitempty" yaml:"annotations,omitempty"`
 }
 
 func (d document) marshal() ([]byte, error) {
@@ -134,9 +134,10 @@ func readProfiles(n node) map[string]profileSpec {
 			},
 			"frozen": func(n node) {
 				spec.frozenLine = n.Line
+				keys := func(n node) *[]string { return new(append([]string{}, n.list(node.name)...)) }
 				n.fields(map[string]func(node){
-					"labels":      func(n node) { spec.Frozen.Labels = new(n.list(node.name)) },
-					"annotations": func(n node) { spec.Frozen.Annotations = new(n.list(node.name)) },
+					"labels":      func(n node) { spec.Frozen.Labels = keys(n) },
+					"annotations": func(n node) { spec.Frozen.Annotations = keys(n) },
 				})
 			},
 		})

@@ -72,6 +72,29 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestMergeKeys(t *testing.T) {
+	const merged = `exemptions:
+- &first {reason: one, subjects: {users: [ci]}, guards: [image]}
+- {reason: two, <<: [{guards: [debug]}, *first]}
+`
+	const plain = `exemptions:
+- {reason: one, subjects: {users: [ci]}, guards: [image]}
+- {reason: two, subjects: {users: [ci]}, guards: [debug]}
+`
+	if got := effective(t, header+merged); !bytes.Equal(got, effective(t, header+plain)) {
+		t.Errorf("got:\n%s", got)
+	}
+	if _, err := policy.Parse([]byte(header + "exemptions: [&a {<<: *a}]")); err == nil {
+		t.Error("a mapping that merges itself loads")
+	}
+}
+
+func TestAnEndlessFileIsRefused(t *testing.T) {
+	if _, err := policy.Load("/dev/zero"); err == nil || !strings.Contains(err.Error(), "at most 1 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestABadPolicyNamesThePlaceAndTheChoices(t *testing.T) {
 	const exemption = "exemptions:\n- reason: test\n  subjects: {self: true}\n  "
 	for body, want := range map[string]string{
@@ -91,16 +114,17 @@ func TestABadPolicyNamesThePlaceAndTheChoices(t *testing.T) {
 		"presets: [{name: vault, namespace: ci}]":                          "names no service account to move",
 		"presets: [{name: tekton, serviceAccounts: []}]":                   "presets[0].serviceAccounts: is empty",
 		"presets: [{name: tekton, namespace: ci, serviceAccounts: [a/b]}]": "has both",
-		"presets: tekton":                                                  "presets: must be a list",
-		"presets: []\npresets: []":                                         `line 4: policy: key "presets" appears twice`,
-		"exemptions: [{reason: test}]":                                     "exemptions[0]: needs subjects",
-		"exemptions: [{subjects: {self: true}}]":                           "exemptions[0]: needs a reason",
-		"exemptions: [{subjects: {serviceAccounts: [a]}}]":                 "must be written namespace/name",
-		exemption + "guards: []":                                           "line 6: exemptions[0].guards: is empty",
-		exemption + "namespaces:":                                          "exemptions[0].namespaces: is empty",
-		"---\n" + header:                                                   "line 4: a second document",
-		"\tpresets: []":                                                    "found a tab character",
-		"#" + strings.Repeat("x", 1<<20):                                   "at most 1 MiB",
+		"exemptions: [{subjects: {users: [&a " + strings.Repeat("x", 1<<19) + strings.Repeat(", *a", 200) + "]}}]": "aliases expand to more than 64 MiB",
+		"presets: tekton":                                  "presets: must be a list",
+		"presets: []\npresets: []":                         `line 4: policy: key "presets" appears twice`,
+		"exemptions: [{reason: test}]":                     "exemptions[0]: needs subjects",
+		"exemptions: [{subjects: {self: true}}]":           "exemptions[0]: needs a reason",
+		"exemptions: [{subjects: {serviceAccounts: [a]}}]": "must be written namespace/name",
+		exemption + "guards: []":                           "line 6: exemptions[0].guards: is empty",
+		exemption + "namespaces:":                          "exemptions[0].namespaces: is empty",
+		"---\n" + header:                                   "line 4: a second document",
+		"\tpresets: []":                                    "found a tab character",
+		"#" + strings.Repeat("x", 1<<20):                   "at most 1 MiB",
 	} {
 		if _, err := policy.Parse([]byte(header + body)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", body, err, want)
@@ -151,11 +175,7 @@ func TestTheHashIsOfWhatIsInForce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		sum, err := loaded.Hash()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return sum
+		return loaded.Hash()
 	}
 	if hash("") != hash("# nothing new\ndefaultProfile: advise\nprofiles: {protect: {guards: {image: deny}}}") {
 		t.Error("spelling out the defaults changes the hash")

@@ -75,8 +75,7 @@ func namesOf(guards []guard) []string {
 }
 
 // Reads returns, for each guard that can fire, the JSON paths of the fields that it reads, such as
-// spec.containers.image. A guard needs none of its fields unless one of them has changed. Any
-// finding may also consult the pod's namespace, uid, node, owners, labels and annotations.
+// spec.containers.image. A guard needs none of its fields unless one of them has changed.
 func (p *Policy) Reads() [][]string {
 	var reads [][]string
 	for _, g := range allGuards() {

@@ -12,6 +12,8 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
+const maxMergeDepth = 32
+
 // node reads one place in a YAML document strictly. After the first failure every read is a
 // no-op, so callers check once, at the end.
 type node struct {
@@ -21,10 +23,10 @@ type node struct {
 }
 
 type reading struct {
-	err      error
-	warnings []string
-	visited  int
-	guards   []guard
+	err           error
+	warnings      []string
+	visited, text int
+	guards        []guard
 }
 
 func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" }
@@ -41,11 +43,15 @@ func (n node) warn(problem string) {
 }
 
 func (n node) child(child *yaml.Node, path string) node {
+	child = cmp.Or(child.Alias, child)
 	// Without aliases a file has fewer values than bytes.
 	if n.reading.visited++; n.reading.visited > maxFileBytes {
 		n.fail("aliases expand to more than a million values")
 	}
-	return node{Node: cmp.Or(child.Alias, child), path: path, reading: n.reading}
+	if n.reading.text += len(child.Value); n.reading.text > 64*maxFileBytes {
+		n.fail("aliases expand to more than 64 MiB")
+	}
+	return node{Node: child, path: path, reading: n.reading}
 }
 
 // is treats null as an empty collection, which is what commenting out every entry leaves.
@@ -56,10 +62,17 @@ func (n node) is(kind yaml.Kind, description string) bool {
 	return n.Kind == kind
 }
 
-func (n node) entries(read func(key, value node)) {
+func (n node) entries(read func(key, value node)) { n.mergedEntries(map[string]bool{}, 0, read) }
+
+// mergedEntries reads a mapping's own entries, and then those that << brings and that are not taken.
+func (n node) mergedEntries(taken map[string]bool, depth int, read func(key, value node)) {
+	if depth > maxMergeDepth {
+		n.fail("merges too many mappings into each other")
+	}
 	if !n.is(yaml.MappingNode, "a mapping of keys to values") {
 		return
 	}
+	var merged []node
 	seen := map[string]bool{}
 	for i := 0; i < len(n.Content) && n.reading.err == nil; i += 2 {
 		key := n.child(n.Content[i], n.path)
@@ -67,7 +80,19 @@ func (n node) entries(read func(key, value node)) {
 			key.fail("key " + text.Quote(key.Value) + " appears twice")
 		}
 		seen[key.Value] = true
-		read(key, n.child(n.Content[i+1], strings.TrimPrefix(n.path+"."+text.Plain(key.Value), ".")))
+		switch value := n.child(n.Content[i+1], n.path); {
+		case key.ShortTag() == "!!merge" && value.Kind == yaml.SequenceNode:
+			value.items(func(item node) { merged = append(merged, item) })
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, value)
+		case !taken[key.Value]:
+			taken[key.Value] = true
+			value.path = strings.TrimPrefix(n.path+"."+text.Plain(key.Value), ".")
+			read(key, value)
+		}
+	}
+	for _, mapping := range merged {
+		mapping.mergedEntries(taken, depth+1, read)
 	}
 }
 

@@ -7,14 +7,15 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"reflect"
 	"slices"
 	"strings"
-
-	sigsyaml "sigs.k8s.io/yaml"
 
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
@@ -40,8 +41,12 @@ func Load(path string) (*Policy, error) {
 	if path == "" {
 		return merge(document{})
 	}
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
+		return nil, fmt.Errorf("reading the policy: %w", err)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err := errors.Join(err, file.Close()); err != nil {
 		return nil, fmt.Errorf("reading the policy: %w", err)
 	}
 	policy, err := Parse(data)
@@ -136,8 +141,15 @@ func (p *Policy) Exemptions() []Exemption {
 }
 
 // Effective returns a policy file that spells out every profile and exemption in force.
-func (p *Policy) Effective() ([]byte, error) {
+func (p *Policy) Effective() ([]byte, error) { return p.effective().marshal() }
+
+// MarshalJSON is [Policy.Effective] in JSON.
+func (p *Policy) MarshalJSON() ([]byte, error) { return json.Marshal(p.effective()) }
+
+func (p *Policy) effective() document {
 	effective := document{
+		APIVersion:         apiVersion,
+		Kind:               kind,
 		DefaultProfile:     cmp.Or(p.source.DefaultProfile, DefaultProfile),
 		ExcludedNamespaces: slices.Sorted(maps.Keys(p.excluded)),
 		LockLabel:          p.source.LockLabel,
@@ -147,19 +159,18 @@ func (p *Policy) Effective() ([]byte, error) {
 	for name, profile := range p.profiles {
 		effective.Profiles[name] = profile.spec
 	}
-	return effective.marshal()
+	return effective
 }
 
 // Hash identifies what is in force, however the file is laid out. The admission objects carry it too.
-func (p *Policy) Hash() (string, error) {
-	effective, err := p.Effective()
-	if err != nil {
-		return "", err
-	}
-	// JSON with sorted keys is a form that the chart can arrive at too.
-	canonical, err := sigsyaml.YAMLToJSON(effective)
+func (p *Policy) Hash() string {
+	// JSON with sorted keys is a form that the chart can arrive at too. Strings and booleans cannot fail to encode.
+	var sorted map[string]any
+	inFieldOrder, _ := p.MarshalJSON()
+	_ = json.Unmarshal(inFieldOrder, &sorted)
+	canonical, _ := json.Marshal(sorted)
 	sum := sha256.Sum256(canonical)
-	return hex.EncodeToString(sum[:8]), err
+	return hex.EncodeToString(sum[:8])
 }
 
 // FileWith returns the policy file that was loaded, with more exemptions. It leaves out comments,

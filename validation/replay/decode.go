@@ -7,17 +7,15 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/stillpod/stillpod/validation/quantity"
 )
 
 // maxValues is beyond what etcd stores of a pod. JSON can be far smaller than what it decodes
 // to: the three bytes "{}," are a Container of over 400.
 const maxValues = 500_000
 
-var (
-	errTooManyValues = errors.New("it has more values than a stored pod can")
-	errQuantity      = errors.New("a quantity is out of range")
-)
+var errTooManyValues = errors.New("it has more values than a stored pod can")
 
 func decode[T any](raw jsontext.Value, into *T) bool {
 	return json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true)) == nil
@@ -27,7 +25,7 @@ func decode[T any](raw jsontext.Value, into *T) bool {
 type podDecoder struct{ options json.Options }
 
 func newPodDecoder() podDecoder {
-	return podDecoder{json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(unmarshalQuantity)))}
+	return podDecoder{json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(quantity.Unmarshal)))}
 }
 
 func decodeWith[T any](d podDecoder, raw jsontext.Value, into *T) error {
@@ -42,15 +40,4 @@ func (d podDecoder) pod(raw jsontext.Value) (*corev1.Pod, error) {
 	err := decodeWith(d, raw, pod)
 	pod.ManagedFields = nil
 	return pod, err
-}
-
-// unmarshalQuantity refuses numbers such as 1e999999999, which take hours to compare.
-func unmarshalQuantity(raw []byte, quantity *resource.Quantity) error {
-	const maxLength, maxExponentDigits = 1024, 4
-	exponent := raw[bytes.LastIndexAny(raw, "eE")+1:]
-	if len(raw) > maxLength || len(exponent) < len(raw) && len(bytes.Trim(exponent, `+-" `)) > maxExponentDigits {
-		return errQuantity
-	}
-	*quantity = resource.Quantity{}
-	return quantity.UnmarshalJSON(raw)
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation/quantity"
 )
 
 // readPodList decodes one item at a time, since a cluster's pods can be gigabytes of JSON.
@@ -58,7 +60,7 @@ func withoutValues(place jsontext.Pointer, err error) string {
 		return fmt.Sprintf("the pod at %q: %v", place, err)
 	case !isSemantic || isSyntactic:
 		return err.Error()
-	case errors.Is(err, errQuantity):
+	case errors.Is(err, quantity.ErrRange):
 		return fmt.Sprintf("the quantity at %q is out of range", place+semantic.JSONPointer)
 	default:
 		return fmt.Sprintf("the value at %q has the wrong type", place+semantic.JSONPointer)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -102,3 +104,17 @@ func (c *ControlPlane) Install(trial Trial, stream []byte) error {
 
 // Stop ends both processes and removes their data.
 func (c *ControlPlane) Stop() error { return c.environment.Stop() }
+
+// APIServerPID finds the API server among this process's children.
+func (c *ControlPlane) APIServerPID() (int, error) {
+	children, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, list := range children {
+		pids, _ := os.ReadFile(list) // A thread can end meanwhile.
+		for pid := range strings.FieldsSeq(string(pids)) {
+			if command, _ := os.ReadFile("/proc/" + pid + "/cmdline"); strings.Contains(string(command), "--etcd-servers="+c.EtcdURL) {
+				return strconv.Atoi(pid)
+			}
+		}
+	}
+	return 0, errors.New("the API server's process was not found")
+}

@@ -28,6 +28,7 @@ builtin:
   kind: Policy
   profiles:
     advise:
+      frozen: {}
       guards:
         frozen: warn
         identity-labels: warn
@@ -39,6 +40,7 @@ builtin:
       rules: deny
       unscheduled: allow
     protect:
+      frozen: {}
       guards:
         deadline: warn
         debug: warn
@@ -53,6 +55,7 @@ builtin:
       rules: deny
       unscheduled: allow
     strict:
+      frozen: {}
       guards:
         deadline: deny
         debug: deny
@@ -68,6 +71,7 @@ builtin:
       rules: deny
       unscheduled: check
     upstream:
+      frozen: {}
       rules: deny
       unscheduled: check
 guards:

@@ -7,6 +7,7 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -32,6 +33,7 @@ type Request struct {
 	Resource    metav1.GroupVersionResource `json:"resource"`
 	Subresource validation.Subresource      `json:"subResource"`
 	Namespace   string                      `json:"namespace"`
+	Name        string                      `json:"name"`
 	Operation   admissionv1.Operation       `json:"operation"`
 	User        authenticationv1.UserInfo   `json:"userInfo"`
 
@@ -65,7 +67,8 @@ func NewDecoder(guards [][]string) *Decoder {
 // Decode reads one review. Only [Request.DecodeManagedFields] goes back to body.
 //
 // Before a review's decoded size passes HeavySize, Decode calls admit, once, and gives up if
-// that fails. Past MaxSize it returns a [*TooLargeError].
+// that fails. Past MaxSize it returns a [*TooLargeError]. With an error in the pods, it still
+// returns the rest of the request.
 func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	s, _ := d.scratch.Get().(*decoding)
 	if s == nil {
@@ -98,14 +101,16 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	podShape, old := requestShape.member(members, "oldObject")
 	_, new := requestShape.member(members, "object")
 	if !old.isObject() || !new.isObject() {
-		return nil, errors.New("a pod UPDATE needs a pod in both request.oldObject and request.object")
+		return request, errors.New("a pod UPDATE needs a pod in both request.oldObject and request.object")
 	}
 	if err := s.fillPods(request, podShape, old, new); err != nil {
-		return nil, err
+		request.Old, request.New = nil, nil
+		return request, err
 	}
 	if request.Old.Namespace == "" && request.New.Namespace == "" {
 		request.Old.Namespace = request.Namespace
 	}
+	request.Namespace, request.Name = cmp.Or(request.Old.Namespace, request.Namespace), cmp.Or(request.Old.Name, request.Name)
 	request.record = record{podShape.raw(old, "metadata", "managedFields"), podShape.raw(new, "metadata", "managedFields"), s.budget, s.options}
 	return request, nil
 }

@@ -1,0 +1,110 @@
+package webhook
+
+import (
+	"context"
+	"crypto/tls"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// maxConnections: one takes up to 100 KiB, with its TLS buffers, its stacks and a small body.
+	// An API server keeps 25 idle ones.
+	maxConnections      = 640
+	maxProbeConnections = 32
+	// maxHTTP2 is small because such a connection can buffer 2 MiB. The API server speaks
+	// HTTP/1.1 to a Service, and every client falls back on it.
+	maxHTTP2 = 2
+	// patience is how long a connection may make no progress while another waits for its place.
+	patience = time.Second
+)
+
+// connections bounds how many are open. When they are all taken, the one that has gone longest
+// without starting or finishing a request gives way, so a crowd of idle or stalled ones keeps nobody out.
+type connections struct {
+	limit int
+	// full is set while a new connection waits for a place.
+	full atomic.Bool
+
+	mutex sync.Mutex
+	open  map[net.Conn]*connection
+	http2 int
+}
+
+type connection struct {
+	progressed time.Time
+	http2      bool
+	evict      func()
+}
+
+func newConnections(limit int) *connections {
+	return &connections{limit: limit, open: map[net.Conn]*connection{}}
+}
+
+// admit is an http.Server's ConnContext hook. It runs in the accepting goroutine, so while it
+// waits the rest of a crowd stays in the kernel's backlog.
+func (c *connections) admit(ctx context.Context, conn net.Conn) context.Context {
+	ctx, cancel := context.WithCancel(ctx)
+	conn = underTLS(conn)
+	admitted := &connection{evict: func() { cancel(); _ = conn.Close() }}
+	for !c.tryAdmit(conn, admitted) {
+		time.Sleep(time.Millisecond)
+	}
+	return ctx
+}
+
+// tryAdmit counts an evicted connection until its handler has returned, and given back its memory.
+func (c *connections) tryAdmit(conn net.Conn, admitted *connection) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.full.Store(len(c.open) >= c.limit); !c.full.Load() {
+		admitted.progressed, c.open[conn] = time.Now(), admitted
+		return true
+	}
+	stalest := slices.MinFunc(slices.Collect(maps.Values(c.open)), func(a, b *connection) int { return a.progressed.Compare(b.progressed) })
+	if time.Since(stalest.progressed) > patience {
+		stalest.progressed = time.Now()
+		stalest.evict()
+	}
+	return false
+}
+
+// track is the ConnState hook.
+func (c *connections) track(conn net.Conn, state http.ConnState) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	conn = underTLS(conn)
+	tracked := c.open[conn]
+	if tracked == nil {
+		return // HTTP/2 can report a stream's end after the connection's.
+	}
+	if tracked.progressed = time.Now(); state == http.StateClosed {
+		if tracked.evict(); tracked.http2 {
+			c.http2--
+		}
+		delete(c.open, conn)
+	}
+}
+
+// grantHTTP2 reports whether a connection may have one of the places for HTTP/2.
+func (c *connections) grantHTTP2(hello *tls.ClientHelloInfo) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	tracked := c.open[hello.Conn]
+	if c.http2 < maxHTTP2 && slices.Contains(hello.SupportedProtos, "h2") {
+		c.http2, tracked.http2 = c.http2+1, true
+	}
+	return tracked.http2
+}
+
+func underTLS(conn net.Conn) net.Conn {
+	if secure, ok := conn.(*tls.Conn); ok {
+		return secure.NetConn()
+	}
+	return conn
+}

@@ -1,0 +1,40 @@
+package webhook
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// startSpan continues the API server's trace. With no tracer, the span does nothing and costs nothing.
+func (h *handler) startSpan(r *http.Request, route string) trace.Span {
+	if h.tracer == nil {
+		return trace.SpanFromContext(r.Context())
+	}
+	parent := propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header))
+	_, span := h.tracer.Start(parent, "stillpod "+route, trace.WithSpanKind(trace.SpanKindServer))
+	return span
+}
+
+// traceDecision takes every value from the code or the policy, and none from the pod.
+func (c *call) traceDecision(profile string, decision policy.Decision) {
+	if !c.span.IsRecording() {
+		return
+	}
+	guards := map[string]bool{}
+	for kind := range decision.Counts {
+		guards[kind.Guard] = true
+	}
+	delete(guards, "")
+	c.span.SetAttributes(
+		attribute.String("stillpod.profile", profile),
+		attribute.String("stillpod.decision", outcome(decision)),
+		attribute.StringSlice("stillpod.guards", slices.Sorted(maps.Keys(guards))),
+	)
+}
