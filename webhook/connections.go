@@ -28,12 +28,13 @@ const (
 // without starting or finishing a request gives way, so a crowd of idle or stalled ones keeps nobody out.
 type connections struct {
 	limit int
-	// full is set while a new connection waits for a place.
-	full atomic.Bool
+	// lastFull is when a new connection last had to wait for a place.
+	lastFull atomic.Pointer[time.Time]
 
-	mutex sync.Mutex
-	open  map[net.Conn]*connection
-	http2 int
+	mutex   sync.Mutex
+	open    map[net.Conn]*connection
+	http2   int
+	evicted *connection // until it has closed
 }
 
 type connection struct {
@@ -62,16 +63,26 @@ func (c *connections) admit(ctx context.Context, conn net.Conn) context.Context 
 func (c *connections) tryAdmit(conn net.Conn, admitted *connection) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.full.Store(len(c.open) >= c.limit); !c.full.Load() {
+	if len(c.open) < c.limit {
 		admitted.progressed, c.open[conn] = time.Now(), admitted
 		return true
 	}
+	if c.lastFull.Store(new(time.Now())); c.evicted != nil {
+		return false
+	}
 	stalest := slices.MinFunc(slices.Collect(maps.Values(c.open)), func(a, b *connection) int { return a.progressed.Compare(b.progressed) })
 	if time.Since(stalest.progressed) > patience {
-		stalest.progressed = time.Now()
+		c.evicted = stalest
 		stalest.evict()
 	}
 	return false
+}
+
+// crowded reports whether new connections are waiting. Then no request may wait for room either,
+// so that the backlog clears at once.
+func (c *connections) crowded() bool {
+	last := c.lastFull.Load()
+	return last != nil && time.Since(*last) < patience/10
 }
 
 // track is the ConnState hook.
@@ -87,7 +98,9 @@ func (c *connections) track(conn net.Conn, state http.ConnState) {
 		if tracked.evict(); tracked.http2 {
 			c.http2--
 		}
-		delete(c.open, conn)
+		if delete(c.open, conn); c.evicted == tracked {
+			c.evicted = nil
+		}
 	}
 }
 

@@ -33,14 +33,16 @@ const (
 
 // intake bounds the memory that reviews hold: first their bodies, and then what those decode to.
 type intake struct {
+	crowded                              func() bool
 	buffers                              sync.Pool // of *[smallBody]byte
 	mediumBytes, largeBytes, largeBodies *semaphore.Weighted
 	// A review is decoded and judged in a turn. Only the one in heavyTurn may decode to more than review.HeavySize.
 	smallTurns, otherTurns, heavyTurn *semaphore.Weighted
 }
 
-func newIntake() *intake {
+func newIntake(crowded func() bool) *intake {
 	return &intake{
+		crowded:     crowded,
 		mediumBytes: semaphore.NewWeighted(mediumBodyBudget),
 		largeBytes:  semaphore.NewWeighted(largeBodyBudget),
 		largeBodies: semaphore.NewWeighted(maxLargeBodies),
@@ -96,6 +98,8 @@ func (u *upload) read() ([]byte, error) {
 			size = maxBody
 		}
 		if err := u.awaitRoom(size); err != nil {
+			// A caller that is still sending would see a reset in place of the answer.
+			_, _ = io.CopyN(io.Discard, u.request.Body, size)
 			return nil, err
 		}
 		body, done, err = u.fill(append(make([]byte, 0, size+1), body...))
@@ -132,6 +136,13 @@ func (u *upload) awaitRoom(size int64) error {
 			return errBusy()
 		}
 		room, u.releases = u.intake.largeBytes, append(u.releases, func() { u.intake.largeBodies.Release(1) })
+	}
+
+	if u.intake.crowded() {
+		if !room.TryAcquire(size) {
+			return errBusy()
+		}
+		room.Release(size)
 	}
 
 	// Time spent waiting is not the caller's slowness. Only a test recorder has no deadline to set.

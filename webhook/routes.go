@@ -35,16 +35,17 @@ func newHandler(config Config) (*handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	connections := newConnections(maxConnections)
 	return &handler{
 		policy:         config.Policy,
 		defaultProfile: profile,
 		certificate:    config.Certificate,
-		intake:         newIntake(),
+		intake:         newIntake(connections.crowded),
 		decoder:        review.NewDecoder(config.Policy.Reads()),
 		metrics:        newMetrics(config),
 		logger:         config.Logger,
 		tracer:         config.Tracer,
-		connections:    newConnections(maxConnections),
+		connections:    connections,
 	}, nil
 }
 
@@ -103,7 +104,7 @@ func (h *handler) recoverPanics(next http.Handler) http.Handler {
 // between two requests, which is the only safe moment.
 func (h *handler) closeWhenDrainingOrCrowded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if h.draining.Load() || h.connections.full.Load() {
+		if h.draining.Load() || h.connections.crowded() {
 			w.Header().Set("Connection", "close")
 		}
 		next.ServeHTTP(w, r)
