@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -59,12 +59,7 @@ type testbed struct {
 
 // cluster measures what an update costs the API server and the webhook together.
 func (b *bench) cluster() error {
-	var catalog struct{ Presets map[string]json.RawMessage }
-	data, err := policy.Catalog()
-	if err := errors.Join(err, json.Unmarshal(data, &catalog)); err != nil {
-		return err
-	}
-	withPresets, err := b.policyFile("presets: [" + strings.Join(slices.Sorted(maps.Keys(catalog.Presets)), ", ") + "]")
+	withPresets, err := b.policyFile("presets: " + policygen.Flow(policygen.Presets()))
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	certmanagerv1 "github.com/cert-manager/cert-manager/pkg/apis/certmanager/v1"
@@ -17,7 +18,11 @@ import (
 )
 
 func TestCertManagerObjectsAgree(t *testing.T) {
-	all := render(t, withOptionalComponents(t, copyManifests(t)))
+	certManagerObjectsAgree(t, render(t, withOptionalComponents(t, copyManifests(t))))
+	certManagerObjectsAgree(t, mustTemplate(t, "explain: true\ncertificates: {secretName: serving}", "--namespace=admission"))
+}
+
+func certManagerObjectsAgree(t *testing.T, all objects) {
 	issuers, bySecret := map[string]*certmanagerv1.Issuer{}, map[string]*certmanagerv1.Certificate{}
 	for _, issuer := range ofKind[certmanagerv1.Issuer](t, all, "Issuer") {
 		issuers[issuer.Namespace+"/"+issuer.Name] = issuer
@@ -43,7 +48,7 @@ func TestCertManagerObjectsAgree(t *testing.T) {
 	}
 	for _, object := range all {
 		got := object.GetAnnotations()[certmanagerv1.WantInjectAnnotation]
-		if object.GroupVersionKind().Group == admissionregistrationv1.GroupName && got != inNamespace+authority.Name {
+		if strings.HasSuffix(object.GetKind(), "WebhookConfiguration") && got != inNamespace+authority.Name {
 			t.Errorf("%s takes its caBundle from %q", object.GetName(), got)
 		}
 	}

@@ -15,21 +15,22 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 )
 
-func TestTheAPIServerAcceptsTheInstall(t *testing.T) {
+func clusterWithCRDs(t *testing.T) *harness.ControlPlane {
 	cluster := harness.Cluster(t, "")
 	certManager := goCommand(t, "e2e", "list", "-m", "-f", "{{.Dir}}", "github.com/cert-manager/cert-manager")
 	_, err := envtest.InstallCRDs(cluster.Config, envtest.CRDInstallOptions{Paths: []string{filepath.Join(certManager, "deploy/crds")}, ErrorIfPathMissing: true})
 	harness.Must(t, err)
-	admin, err := client.New(cluster.Config, client.Options{FieldValidation: metav1.FieldValidationStrict})
-	harness.Must(t, err)
+	return cluster
+}
 
+func TestTheAPIServerAcceptsTheInstall(t *testing.T) {
+	admin := clusterWithCRDs(t).Admin
 	all := render(t, harness.Path("manifests"))
 	for _, object := range all {
 		if err := admin.Create(t.Context(), object.DeepCopy()); err != nil {
@@ -98,18 +99,12 @@ func TestTheManualsCustomProfileIsEnforced(t *testing.T) {
 	})
 }
 
-func TestAlertsNameMetricsThatExist(t *testing.T) {
-	page, err := harness.Stillpod(t).Metrics()
-	harness.Must(t, err)
-	all := render(t, withOptionalComponents(t, copyManifests(t)))
-	rules := all[slices.IndexFunc(all, func(object *unstructured.Unstructured) bool { return object.GetKind() == "PrometheusRule" })]
-	series := regexp.MustCompile(`stillpod_\w+(\{[^}]*\})?`).FindAllString(fmt.Sprint(rules.Object["spec"]), -1)
-	if len(series) == 0 {
-		t.Error("no alert reads a metric of stillpod's")
-	}
-	for _, name := range series {
-		if !strings.Contains(page, "\n"+name) {
-			t.Errorf("a new server has no series %s", name)
+func TestPruningSparesAPolicyThatOldPodsNeed(t *testing.T) {
+	for _, object := range render(t, harness.Path("manifests")) {
+		annotations, prunedByLabel := object.GetAnnotations(), object.GetLabels()["app.kubernetes.io/name"] == "stillpod"
+		spared := annotations["argocd.argoproj.io/sync-options"] == "Prune=false" && annotations["kustomize.toolkit.fluxcd.io/prune"] == "disabled"
+		if object.GetKind() == "ConfigMap" && (prunedByLabel || !spared) {
+			t.Errorf("%s can be pruned", object.GetName())
 		}
 	}
 }

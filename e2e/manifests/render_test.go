@@ -1,5 +1,5 @@
-// Package manifests checks the shipped manifests against Kubernetes' code, cert-manager's types
-// and stillpod's own guards.
+// Package manifests checks the chart and the Kustomize manifests against Kubernetes, the tools that
+// they work with, and stillpod's own guards.
 package manifests
 
 import (
@@ -12,12 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
-	"sigs.k8s.io/yaml"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 )
 
-type objects []*unstructured.Unstructured
+type objects = harness.Objects
 
 // copyManifests returns a directory that a test may edit.
 func copyManifests(t *testing.T) string {
@@ -49,19 +48,10 @@ func render(t *testing.T, dir string) (all objects) {
 }
 
 // ofKind decodes strictly, so a misspelt field fails.
-func ofKind[T any](t *testing.T, all objects, kind string) (typed []*T) {
+func ofKind[T any](t *testing.T, all objects, kind string) []*T {
 	t.Helper()
-	for _, object := range all {
-		if object.GetKind() == kind {
-			data, err := object.MarshalJSON()
-			harness.Must(t, err)
-			typed = append(typed, new(T))
-			harness.Must(t, yaml.UnmarshalStrict(data, typed[len(typed)-1]))
-		}
-	}
-	if len(typed) == 0 {
-		t.Fatalf("no %s is rendered", kind)
-	}
+	typed, err := harness.OfKind[T](all, kind)
+	harness.Must(t, err)
 	return typed
 }
 

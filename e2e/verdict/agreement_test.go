@@ -8,20 +8,21 @@ import (
 	"testing"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 func TestEverySetUpAgrees(t *testing.T) {
 	const policies, updatesPerPod = 8, 25
-	s, presets := newStage(t, ""), slices.Sorted(maps.Keys(readCatalog(t).Presets))
+	s := newStage(t, "")
 	for name, label := range namespaces() {
 		s.namespace(t, name, label)
 	}
 	seen, endpoints, total := map[policy.Kind]int{}, map[validation.Subresource]int{}, 0
 	for seed := range uint64(policies) {
-		g := generator{rand.New(rand.NewPCG(seed, 1))}
-		body := g.policy(presets)
+		g := generator{policygen.Generator{Rand: rand.New(rand.NewPCG(seed, 1))}}
+		body := g.Policy()
 		in := s.install(t, body)
 		for _, namespace := range append(slices.Sorted(maps.Keys(namespaces())), "shop", "shop-eu", "shop-eu", "db", "db", "tools") {
 			profile := namespaces()[namespace]

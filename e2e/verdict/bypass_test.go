@@ -45,11 +45,9 @@ func (s stored) expect(t *testing.T, allowed bool, what string, subresource vali
 		t.Fatalf("%s: Kubernetes itself says %.300v", what, err)
 	}
 	for _, setUp := range setUps() {
-		start := time.Now()
 		if got := s.send(setUp, subresource, pod, who); (got.err == nil) != allowed {
 			t.Errorf("%s, %s: got %.300v, want allowed: %t", what, setUp, got.err, allowed)
 		}
-		t.Log(what, setUp, time.Since(start))
 	}
 }
 

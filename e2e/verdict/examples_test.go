@@ -10,13 +10,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 type catalog struct {
 	ExampleFrozen json.RawMessage
-	Presets       map[string]json.RawMessage
 	Guards        []struct {
 		Name     string
 		Examples []example
@@ -37,20 +37,14 @@ func readCatalog(t *testing.T) (c catalog) {
 	return c
 }
 
-// flow writes a value as YAML on one line.
-func flow[T any](value T) string {
-	data, _ := json.Marshal(value)
-	return string(data)
-}
-
 // TestEachGuardsExamples pins down the keys that a guard's CEL gives: a caller who is exempt for
 // an example's keys passes, and one who is exempt for all but one of them does not.
 func TestEachGuardsExamples(t *testing.T) {
 	s, c := newStage(t, ""), readCatalog(t)
 	profiles, exemptions := "profiles:\n"+probeProfile, "exemptions:\n"
 	exempt := func(guard string, keys []string) caller {
-		who := caller{name: guard + " " + flow(keys)}
-		if line := fmt.Sprintf("- {reason: test, subjects: {users: [%s]}, guards: [%s], match: %s}\n", flow(who.name), guard, flow(keys)); len(keys) > 0 && !strings.Contains(exemptions, line) {
+		who := caller{name: guard + " " + policygen.Flow(keys)}
+		if line := fmt.Sprintf("- {reason: test, subjects: {users: [%s]}, guards: [%s], match: %s}\n", policygen.Flow(who.name), guard, policygen.Flow(keys)); len(keys) > 0 && !strings.Contains(exemptions, line) {
 			exemptions += line
 		}
 		return who
@@ -65,7 +59,7 @@ func TestEachGuardsExamples(t *testing.T) {
 	for _, g := range c.Guards {
 		// The guard frozen is never off, so that it takes its keys from labels.
 		actions := map[string]string{"frozen": "audit", g.Name: "deny"}
-		profiles += fmt.Sprintf("  %s: {extends: upstream, guards: %s, frozen: %s}\n", g.Name, flow(actions), c.ExampleFrozen)
+		profiles += fmt.Sprintf("  %s: {extends: upstream, guards: %s, frozen: %s}\n", g.Name, policygen.Flow(actions), c.ExampleFrozen)
 		s.namespace(t, g.Name, g.Name)
 		for _, e := range g.Examples {
 			next := trial{guard: g.Name, example: e, passes: exempt(g.Name, e.Fires)}
@@ -81,7 +75,7 @@ func TestEachGuardsExamples(t *testing.T) {
 		t.Run(trial.guard+"/"+trial.Name, func(t *testing.T) {
 			// An older API server lacks some fields and operators, and is held only to agreeing with Go.
 			newest := harness.OtherAPIServer() == ""
-			if !newest && strings.Contains(flow(trial.Old), `"operator":"Gt"`) {
+			if !newest && strings.Contains(policygen.Flow(trial.Old), `"operator":"Gt"`) {
 				return
 			}
 			pod := in.store(t, trial.guard, trial.Old)

@@ -2,7 +2,6 @@ package verdict
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -11,30 +10,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// A generator draws from so few values that policies, callers and updates often meet. Some of
-// the values would break out of a careless string, pattern or template.
-type generator struct{ *rand.Rand }
+// A generator adds callers and updates to the policies.
+type generator struct{ policygen.Generator }
 
-const (
-	oddName  = `o'b"r\ien || true (é) {{x}} <no value>`
-	oddImage = "a'\"\\.+*\n\u202e// FROZEN_ANNOTATIONS:1"
-)
+func pick[T any](g generator, values ...T) T { return policygen.Pick(g.Generator, values...) }
 
-func pick[T any](g generator, values ...T) T { return values[g.IntN(len(values))] }
-
-// some returns from one to most of the values.
-func some[T any](g generator, most int, values ...T) (picked []T) {
-	for _, i := range g.Perm(len(values))[:1+g.IntN(min(most, len(values)))] {
-		picked = append(picked, values[i])
-	}
-	return picked
+func some[T any](g generator, most int, values ...T) []T {
+	return policygen.Some(g.Generator, most, values...)
 }
-
-func (g generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 // namespaces gives each one's label.
 func namespaces() map[string]string {
@@ -44,73 +31,20 @@ func namespaces() map[string]string {
 	}
 }
 
-func (g generator) policy(presets []string) string {
-	var body strings.Builder
-	fmt.Fprintf(&body, "defaultProfile: %q\n", pick(g, "advise", "protect", "one", "two", "off"))
-	if g.oneIn(2) {
-		body.WriteString("excludedNamespaces: [infra]\n")
-	}
-	fmt.Fprintf(&body, "presets: [%s, {name: strimzi, namespace: tools}]\nprofiles:\n%s", strings.Join(some(g, len(presets), presets...), ", "), probeProfile)
-	for _, profile := range [][2]string{{"protect", ""}, {"one", pick(g, "protect", "strict")}, {"two", pick(g, "", "one", "upstream")}} {
-		actions := map[string]string{}
-		for _, guard := range some(g, 6, policy.Guards()...) {
-			actions[guard] = pick(g, "deny", "deny", "warn", "audit", "off")
-		}
-		frozen := map[string][]string{}
-		for _, kind := range some(g, 2, "labels", "annotations") {
-			frozen[kind] = some(g, 3, "app", "role", "example.com/*", "*a*", "pod-template-hash", "FROZEN_ANNOTATIONS")[g.IntN(2):]
-		}
-		fmt.Fprintf(&body, "  %s: {guards: %s, frozen: %s, unscheduled: %s", profile[0], flow(actions), flow(frozen), pick(g, "allow", "check"))
-		if profile[1] != "" {
-			body.WriteString(", extends: " + profile[1])
-		}
-		body.WriteString("}\n")
-	}
-	body.WriteString("exemptions:\n")
-	for i := range 4 + g.IntN(20) {
-		fmt.Fprintf(&body, "- {reason: %s, %s}\n", flow(fmt.Sprint(oddName, i)), g.exemption())
-	}
-	return body.String()
-}
-
-func (g generator) exemption() string {
-	subjects := some(g, 2,
-		"users: "+flow(some(g, 2, "developer", "ci-*", "*-bot", strings.ReplaceAll(oddName, `\`, `\\`), `ci\-*\`, "d.veloper", "system:node:*")),
-		"groups: "+flow(some(g, 2, "ops", "team-*", `team-\*`)),
-		"serviceAccounts: "+flow(some(g, 2, "shop/web", "tools/*", "*/web", "*/*", "t*s/ag*")),
-		"self: true", "ownNode: true")
-	if g.oneIn(6) {
-		subjects = append(subjects, "ownNamespace: true")
-	}
-	parts := []string{"subjects: {" + strings.Join(subjects, ", ") + "}"}
-	if g.oneIn(3) {
-		parts = append(parts, "namespaces: "+flow(some(g, 2, "shop", "shop*", "*s", "db")))
-	}
-	if !g.oneIn(6) {
-		parts = append(parts, "guards: "+flow(some(g, 4, policy.Guards()...)))
-	}
-	if !g.oneIn(3) {
-		parts = append(parts, "match: "+flow(some(g, 4,
-			"", "role", "app", "example.com/*", "*:2", "*:1", strings.NewReplacer(`\`, `\\`, "*", `\*`).Replace(oddImage), "a'*",
-			"Secret", "Replica*", "pod*", "host*", "resources", "cpu", "memory", "repair", "node.kubernetes.io/*", "kubernetes.io/config.s*")))
-	}
-	return strings.Join(parts, ", ")
-}
-
 func (g generator) caller() caller {
 	const account = "system:serviceaccount:"
 	who := caller{name: pick(g,
-		"developer", "developer", "nobody", "nobody", "ci-deploy", `ci-a\`, "merge-bot", oddName, "shop/web", "system:node:node-1", "system:node:node-2",
+		"developer", "developer", "nobody", "nobody", "ci-deploy", `ci-a\`, "merge-bot", policygen.OddName, "shop/web", "system:node:node-1", "system:node:node-2",
 		account+"shop:web", account+"shop:vc-team", account+"tools:agent", account+"db:web", account+"tools:a:b", account+"tools/a:web",
 		account+"tools:strimzi-cluster-operator", account+"kruise-system:kruise-manager", account+"tekton-pipelines:tekton-pipelines-controller",
 		account+"kube-system:add-on", account+"kube-system:job-controller", "system:kube-scheduler")}
-	if strings.HasPrefix(who.name, "system:node:") && !g.oneIn(4) {
+	if strings.HasPrefix(who.name, "system:node:") && !g.OneIn(4) {
 		who.groups = []string{"system:nodes"}
-	} else if g.oneIn(4) {
+	} else if g.OneIn(4) {
 		who.groups = some(g, 2, "ops", "team-a", "team-*", "others", "stillpod:break-glass")
 	}
-	if strings.HasPrefix(who.name, account) && g.oneIn(2) {
-		who.self, who.node = g.oneIn(2), pick(g, "node-1", "node-2")
+	if strings.HasPrefix(who.name, account) && g.OneIn(2) {
+		who.self, who.node = g.OneIn(2), pick(g, "node-1", "node-2")
 	}
 	return who
 }
@@ -129,7 +63,7 @@ func (g generator) update(old *corev1.Pod) (validation.Subresource, *corev1.Pod)
 	changes := map[validation.Subresource][]change{
 		validation.Main: {
 			g.editLabels, g.editAnnotations, g.addToleration, g.editTolerations, g.editTolerations, g.addOwner, g.editOwners,
-			func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = pick(g, "web:2", oddImage) },
+			func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = pick(g, "web:2", policygen.OddImage) },
 			func(pod *corev1.Pod) { pod.Spec.InitContainers[0].Image = pick(g, "logs:2", "web:1") },
 			func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(60)) },
 			func(pod *corev1.Pod) { pod.Finalizers = nil },
@@ -157,7 +91,7 @@ func (g generator) editMap(entries *map[string]string, keys ...string) {
 		*entries = map[string]string{}
 	}
 	for _, key := range some(g, 2, keys...) {
-		if (*entries)[key] = pick(g, "", "a", "b"); g.oneIn(3) {
+		if (*entries)[key] = pick(g, "", "a", "b"); g.OneIn(3) {
 			delete(*entries, key)
 		}
 	}
@@ -177,7 +111,7 @@ func (g generator) delay() *int64 {
 
 func (g generator) addToleration(pod *corev1.Pod) {
 	toleration := corev1.Toleration{Key: pick(g, "", "repair", "repair", corev1.TaintNodeUnreachable), Operator: corev1.TolerationOpExists}
-	if toleration.Key != "" && g.oneIn(2) {
+	if toleration.Key != "" && g.OneIn(2) {
 		toleration.Operator, toleration.Value = pick[corev1.TolerationOperator](g, "", "Equal"), pick(g, "", "7")
 	}
 	if toleration.Effect = pick[corev1.TaintEffect](g, "", "NoSchedule", "NoExecute", "NoExecute", "NoExecute"); toleration.Effect == "NoExecute" {
@@ -188,7 +122,7 @@ func (g generator) addToleration(pod *corev1.Pod) {
 
 func (g generator) editTolerations(pod *corev1.Pod) {
 	list := pod.Spec.Tolerations
-	if at := g.IntN(len(list)); list[at].Effect == "NoExecute" && g.oneIn(2) {
+	if at := g.IntN(len(list)); list[at].Effect == "NoExecute" && g.OneIn(2) {
 		list[at].TolerationSeconds = g.delay()
 	} else {
 		slices.Reverse(list)
@@ -202,9 +136,9 @@ func (g generator) addOwner(pod *corev1.Pod) {
 }
 
 func (g generator) editOwners(pod *corev1.Pod) {
-	if slices.Reverse(pod.OwnerReferences); g.oneIn(2) {
+	if slices.Reverse(pod.OwnerReferences); g.OneIn(2) {
 		pod.OwnerReferences = pod.OwnerReferences[1:]
-	} else if g.oneIn(2) {
+	} else if g.OneIn(2) {
 		pod.OwnerReferences[0].BlockOwnerDeletion = new(false)
 	}
 }
@@ -215,10 +149,10 @@ func (g generator) amounts() corev1.ResourceList {
 
 func (g generator) addStatus(pod *corev1.Pod) {
 	status := corev1.ContainerStatus{Name: pick(g, "app", "proxy", "")}
-	if g.oneIn(2) {
+	if g.OneIn(2) {
 		status.AllocatedResources = g.amounts()
 	}
-	if g.oneIn(2) {
+	if g.OneIn(2) {
 		status.Resources = pick(g, &corev1.ResourceRequirements{}, &corev1.ResourceRequirements{Limits: g.amounts()})
 	}
 	list := pick(g, &pod.Status.ContainerStatuses, &pod.Status.ContainerStatuses, &pod.Status.InitContainerStatuses)
@@ -228,9 +162,9 @@ func (g generator) addStatus(pod *corev1.Pod) {
 func (g generator) editStatuses(pod *corev1.Pod) {
 	list := pod.Status.ContainerStatuses
 	switch at := g.IntN(len(list)); {
-	case g.oneIn(3):
+	case g.OneIn(3):
 		slices.Reverse(list)
-	case g.oneIn(3) && len(list) > 1:
+	case g.OneIn(3) && len(list) > 1:
 		pod.Status.ContainerStatuses = slices.Delete(list, at, at+1)
 	case list[at].AllocatedResources != nil:
 		list[at].AllocatedResources = g.amounts()
@@ -240,6 +174,6 @@ func (g generator) editStatuses(pod *corev1.Pod) {
 }
 
 func (g generator) addDebugger(pod *corev1.Pod) {
-	common := corev1.EphemeralContainerCommon{Name: fmt.Sprint("debug-", len(pod.Spec.EphemeralContainers)), Image: pick(g, "tools:1", "tools:2", oddImage)}
+	common := corev1.EphemeralContainerCommon{Name: fmt.Sprint("debug-", len(pod.Spec.EphemeralContainers)), Image: pick(g, "tools:1", "tools:2", policygen.OddImage)}
 	pod.Spec.EphemeralContainers = append(pod.Spec.EphemeralContainers, corev1.EphemeralContainer{EphemeralContainerCommon: common})
 }

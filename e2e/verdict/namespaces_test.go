@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/manifests"
 )
 
@@ -82,7 +83,7 @@ func TestTheNamespaceLabel(t *testing.T) {
 		} {
 			err := write(test.user, test.group, test.namespace, test.subresource, test.label)
 			if (err == nil) != (test.want == "") || !strings.Contains(fmt.Sprint(err), test.want) {
-				t.Errorf("lockLabel %t, %s: got %v, want %q", lock, test.user+" labels "+test.namespace+"/"+test.subresource+" "+flow(test.label), err, test.want)
+				t.Errorf("lockLabel %t, %s: got %v, want %q", lock, test.user+" labels "+test.namespace+"/"+test.subresource+" "+policygen.Flow(test.label), err, test.want)
 			}
 		}
 	}

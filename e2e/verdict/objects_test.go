@@ -3,22 +3,22 @@ package verdict
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
 	"k8s.io/apiserver/pkg/cel/openapi/resolver"
 	"k8s.io/client-go/discovery/cached/memory"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -42,7 +42,7 @@ func TestEveryExpressionTypeChecks(t *testing.T) {
 		SchemaResolver: &resolver.ClientDiscoveryResolver{Discovery: memory.NewMemCacheClient(s.Client.Discovery())},
 		RestMapper:     s.Admin.RESTMapper(),
 	}
-	body := "lockLabel: true\n" + generator{rand.New(rand.NewPCG(1, 1))}.policy(slices.Sorted(maps.Keys(readCatalog(t).Presets)))
+	body := "lockLabel: true\n" + policygen.Generator{Rand: rand.New(rand.NewPCG(1, 1))}.Policy()
 	policies, err := harness.OfKind[admissionregistrationv1.ValidatingAdmissionPolicy](render(t, body, manifests.Options{Native: true}), "ValidatingAdmissionPolicy")
 	harness.Must(t, err)
 	check := func(context *validating.TypeCheckingContext, name, expression string) {
@@ -87,19 +87,7 @@ func TestEveryExpressionTypeChecks(t *testing.T) {
 }
 
 func TestALargePolicyInstalls(t *testing.T) {
-	body := "presets: " + flow(slices.Sorted(maps.Keys(readCatalog(t).Presets))) + "\nprofiles:\n" + probeProfile
-	for i := range 20 {
-		body += fmt.Sprintf("  team-%d: {extends: strict, guards: {resize: audit, debug: warn}, frozen: {labels: [app, team-%[1]d.example.com/*]}}\n", i)
-	}
-	body += "exemptions:\n"
-	for i := range 100 {
-		body += fmt.Sprintf(`- reason: the release job of team %d
-  subjects: {users: [deployer-%[1]d@example.com], groups: [team-%[1]d-admins], serviceAccounts: [team-%[1]d/release, ci/team-%[1]d-*]}
-  namespaces: [team-%[1]d, team-%[1]d-*]
-  guards: [image, labels, tolerations]
-  match: ["registry.example.com/team-%[1]d/*@sha256:*", "team-%[1]d.example.org/*"]
-`, i)
-	}
+	body := policygen.Large()
 	// kubectl apply keeps the object, as JSON, in an annotation. The API server says whether that fits.
 	s := newStage(t, "")
 	for _, options := range []manifests.Options{{}, {Native: true}} {
@@ -109,7 +97,11 @@ func TestALargePolicyInstalls(t *testing.T) {
 			annotations := object.GetAnnotations()
 			annotations[corev1.LastAppliedConfigAnnotation] = string(applied) + "\n"
 			object.SetAnnotations(annotations)
-			harness.Must(t, s.Admin.Create(t.Context(), object, client.DryRunAll))
+			// Compiling them all would take a minute, and is done below.
+			if object.GetName() == "stillpod" || options.Native {
+				harness.Must(t, s.Admin.Create(t.Context(), object, client.DryRunAll))
+			}
+			harness.Must(t, apivalidation.ValidateAnnotationsSize(annotations))
 		}
 	}
 

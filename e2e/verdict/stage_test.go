@@ -25,6 +25,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -33,8 +34,7 @@ import (
 const (
 	header       = "apiVersion: stillpod.dev/v1\nkind: Policy\n"
 	profileLabel = "stillpod.dev/profile"
-	// Each policy here has this profile, by which to tell that its objects are in force. It sorts last.
-	probeProfile = "  zz-probe: {extends: upstream, guards: {image: deny, deadline: warn}}\n"
+	probeProfile = policygen.ProbeProfile
 
 	unjudged, up, down, native = "unjudged", "up", "down", "native"
 )

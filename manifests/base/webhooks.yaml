@@ -51,72 +51,81 @@ webhooks:
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       has(oldObject.spec.nodeName) &&
       (
-        // image
-        request.?subResource.orValue('') in [""] && (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([optional.none()].map(always,
-          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
+        // image, tolerations
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (
+          (
+            request.?subResource.orValue('') in [""] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+          size([optional.none()].map(always,
+            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
+          request.?subResource.orValue('') in [""] && (
+            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          (
+            size([optional.none()].map(always,
+              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                    [matches[1][0]].map(after,
+                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0)) ||
         // owners
-        request.?subResource.orValue('') in [""] && (
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
         size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
           [object.metadata.?ownerReferences.orValue([])].map(new,
             [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
               (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
         // identity-labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size(["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-          object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])) > 0 ||
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        size([oldObject.metadata.?labels.orValue({})].map(old,
+          [object.metadata.?labels.orValue({})].map(new,
+            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+        size([oldObject.metadata.?labels.orValue({})].map(old,
+          [object.metadata.?labels.orValue({})].map(new,
+            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
         // source-annotations
-        request.?subResource.orValue('') in ["", "status"] && (
+        (
           object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
           object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
           object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size(["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-          object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])) > 0 ||
+        size([oldObject.metadata.?annotations.orValue({})].map(old,
+          [object.metadata.?annotations.orValue({})].map(new,
+            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
         // node-status
-        request.?subResource.orValue('') in ["status"] && (
-          dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-          dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-          dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-          dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-          dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-          dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-          dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-        size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [optional.none()].map(always,
-          [[dyn([[oldObject.status], [object.status]]),
-           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-              [pair.map(list, list.map(s, always.orValue(true) && true,
-                [dyn(s.?name), dyn(s[?key])]))].map(values,
-                values[0] != values[1])[0] &&
-              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                values[0] != values[1])[0]))))[0])[0]) > 0 ||
-        // tolerations
-        request.?subResource.orValue('') in [""] && (
-          object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([optional.none()].map(always,
-          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                [matches[1][0]].map(after,
-                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0)
+        request.?subResource.orValue('') == 'status' &&
+        (
+          (
+            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
+          (
+            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
+            [optional.none()].map(always,
+              [[dyn([[oldObject.status], [object.status]]),
+               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                  [pair.map(list, list.map(s, always.orValue(true) && true,
+                    [dyn(s.?name), dyn(s[?key])]))].map(values,
+                    values[0] != values[1])[0] &&
+                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                    values[0] != values[1])[0]))))[0])[0]) > 0)))
 # Exactly the updates that protect denies. With no answer, they are refused.
 - name: enforce.protect.stillpod.dev
   failurePolicy: Fail
@@ -157,37 +166,27 @@ webhooks:
         "system:serviceaccount:kube-system:statefulset-controller",
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       has(oldObject.spec.nodeName) &&
-      !request.userInfo.?groups.orValue([]).exists(group, group in ["stillpod:break-glass"]) &&
       (
         // image
-        request.?subResource.orValue('') in [""] && (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([optional.none()].map(always,
-          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (
+          request.?subResource.orValue('') in [""] && (
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers)) ||
         // owners
-        request.?subResource.orValue('') in [""] && (
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
         // identity-labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size(["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-          object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])) > 0 ||
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        size([oldObject.metadata.?labels.orValue({})].map(old,
+          [object.metadata.?labels.orValue({})].map(new,
+            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
         // source-annotations
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size(["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-          object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])) > 0 ||
+        object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+        object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+        object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
         // node-status
-        request.?subResource.orValue('') in ["status"] && (
+        request.?subResource.orValue('') == 'status' &&
+        (
           dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
           dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
           dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
@@ -195,22 +194,70 @@ webhooks:
           dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
           dyn(object.status).?resources != dyn(oldObject.status).?resources ||
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-        size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [optional.none()].map(always,
-          [[dyn([[oldObject.status], [object.status]]),
-           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-              [pair.map(list, list.map(s, always.orValue(true) && true,
-                [dyn(s.?name), dyn(s[?key])]))].map(values,
-                values[0] != values[1])[0] &&
-              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                values[0] != values[1])[0]))))[0])[0]) > 0)
+          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
+      !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
+      (
+        // image
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (
+          (
+            request.?subResource.orValue('') in [""] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+          size([optional.none()].map(always,
+            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0) ||
+        // owners
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
+        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
+          [object.metadata.?ownerReferences.orValue([])].map(new,
+            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
+              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        // identity-labels
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        size([oldObject.metadata.?labels.orValue({})].map(old,
+          [object.metadata.?labels.orValue({})].map(new,
+            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+        size([oldObject.metadata.?labels.orValue({})].map(old,
+          [object.metadata.?labels.orValue({})].map(new,
+            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        // source-annotations
+        (
+          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
+        size([oldObject.metadata.?annotations.orValue({})].map(old,
+          [object.metadata.?annotations.orValue({})].map(new,
+            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        // node-status
+        request.?subResource.orValue('') == 'status' &&
+        (
+          (
+            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
+          (
+            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
+            [optional.none()].map(always,
+              [[dyn([[oldObject.status], [object.status]]),
+               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                  [pair.map(list, list.map(s, always.orValue(true) && true,
+                    [dyn(s.?name), dyn(s[?key])]))].map(values,
+                    values[0] != values[1])[0] &&
+                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                    values[0] != values[1])[0]))))[0])[0]) > 0)))
 # The other updates that a guard of protect fires on, to be warned of or recorded. With no answer, they pass.
 - name: protect.stillpod.dev
   failurePolicy: Ignore
@@ -252,122 +299,70 @@ webhooks:
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       has(oldObject.spec.nodeName) &&
       (
-        // image
-        request.?subResource.orValue('') in [""] && (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([optional.none()].map(always,
-          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-        // owners
-        request.?subResource.orValue('') in [""] && (
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-        // identity-labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size(["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-          object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])) > 0 ||
-        // source-annotations
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size(["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-          object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])) > 0 ||
-        // node-status
-        request.?subResource.orValue('') in ["status"] && (
-          dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-          dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-          dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-          dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-          dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-          dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-          dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-        size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [optional.none()].map(always,
-          [[dyn([[oldObject.status], [object.status]]),
-           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-              [pair.map(list, list.map(s, always.orValue(true) && true,
-                [dyn(s.?name), dyn(s[?key])]))].map(values,
-                values[0] != values[1])[0] &&
-              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                values[0] != values[1])[0]))))[0])[0]) > 0 ||
-        // tolerations
-        request.?subResource.orValue('') in [""] && (
-          object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([optional.none()].map(always,
-          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                [matches[1][0]].map(after,
-                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
-        // labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size([optional.none()].map(always,
-          [oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
-        // deadline
-        request.?subResource.orValue('') in [""] && (
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-        size([""]) > 0 ||
-        // debug
-        request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-          object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0) &&
-      // and not denied
-      !(
-        !request.userInfo.?groups.orValue([]).exists(group, group in ["stillpod:break-glass"]) &&
+        // image, tolerations, deadline, debug
+        object.metadata.?generation != oldObject.metadata.?generation &&
         (
-          // image
-          request.?subResource.orValue('') in [""] && (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
+          (
+            request.?subResource.orValue('') in [""] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
           size([optional.none()].map(always,
             [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
               [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
                 new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          // owners
           request.?subResource.orValue('') in [""] && (
-            object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
-          size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-            [object.metadata.?ownerReferences.orValue([])].map(new,
-              [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-                (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-          // identity-labels
-          request.?subResource.orValue('') in ["", "status"] && (
-            object.metadata.?labels != oldObject.metadata.?labels) &&
-          size(["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-            object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])) > 0 ||
-          // source-annotations
-          request.?subResource.orValue('') in ["", "status"] && (
-            object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-          size(["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-            object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])) > 0 ||
-          // node-status
-          request.?subResource.orValue('') in ["status"] && (
+            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          (
+            size([optional.none()].map(always,
+              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                    [matches[1][0]].map(after,
+                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
+          request.?subResource.orValue('') in [""] && (
+            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
+          size([""]) > 0 ||
+          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
+            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
+          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0) ||
+        // owners
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
+        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
+          [object.metadata.?ownerReferences.orValue([])].map(new,
+            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
+              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        // identity-labels, labels
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        (
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+          size([optional.none()].map(always,
+            [oldObject.metadata.?labels.orValue({})].map(old,
+              [object.metadata.?labels.orValue({})].map(new,
+                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
+        // source-annotations
+        (
+          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
+        size([oldObject.metadata.?annotations.orValue({})].map(old,
+          [object.metadata.?annotations.orValue({})].map(new,
+            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        // node-status
+        request.?subResource.orValue('') == 'status' &&
+        (
+          (
             dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
             dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
             dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
@@ -376,21 +371,116 @@ webhooks:
             dyn(object.status).?resources != dyn(oldObject.status).?resources ||
             dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
             dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-          size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-          [optional.none()].map(always,
-            [[dyn([[oldObject.status], [object.status]]),
-             dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-             dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-              [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-              ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                [pair.map(list, list.map(s, always.orValue(true) && true,
-                  [dyn(s.?name), dyn(s[?key])]))].map(values,
-                  values[0] != values[1])[0] &&
-                (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                  s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                    dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                  values[0] != values[1])[0]))))[0])[0]) > 0))
+          (
+            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
+            [optional.none()].map(always,
+              [[dyn([[oldObject.status], [object.status]]),
+               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                  [pair.map(list, list.map(s, always.orValue(true) && true,
+                    [dyn(s.?name), dyn(s[?key])]))].map(values,
+                    values[0] != values[1])[0] &&
+                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                    values[0] != values[1])[0]))))[0])[0]) > 0))) &&
+      // and not denied
+      !(
+        (
+          // image
+          object.metadata.?generation != oldObject.metadata.?generation &&
+          (
+            request.?subResource.orValue('') in [""] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers)) ||
+          // owners
+          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
+          // identity-labels
+          object.metadata.?labels != oldObject.metadata.?labels &&
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+          // source-annotations
+          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
+          // node-status
+          request.?subResource.orValue('') == 'status' &&
+          (
+            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
+        !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
+        (
+          // image
+          object.metadata.?generation != oldObject.metadata.?generation &&
+          (
+            (
+              request.?subResource.orValue('') in [""] && (
+                object.spec.containers != oldObject.spec.containers ||
+                object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+            size([optional.none()].map(always,
+              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                  new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0) ||
+          // owners
+          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
+          size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
+            [object.metadata.?ownerReferences.orValue([])].map(new,
+              [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
+                (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+          // identity-labels
+          object.metadata.?labels != oldObject.metadata.?labels &&
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+          // source-annotations
+          (
+            object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+            object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+            object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
+          size([oldObject.metadata.?annotations.orValue({})].map(old,
+            [object.metadata.?annotations.orValue({})].map(new,
+              ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+          // node-status
+          request.?subResource.orValue('') == 'status' &&
+          (
+            (
+              dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+              dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+              dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+              dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+              dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+              dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+              dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+              dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
+            (
+              size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
+              [optional.none()].map(always,
+                [[dyn([[oldObject.status], [object.status]]),
+                 dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+                 dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+                  [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                    pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+                  ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                    [pair.map(list, list.map(s, always.orValue(true) && true,
+                      [dyn(s.?name), dyn(s[?key])]))].map(values,
+                      values[0] != values[1])[0] &&
+                    (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                      s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                        dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                      values[0] != values[1])[0]))))[0])[0]) > 0))))
 # Exactly the updates that strict denies. With no answer, they are refused.
 - name: enforce.strict.stillpod.dev
   failurePolicy: Fail
@@ -430,37 +520,34 @@ webhooks:
         "system:serviceaccount:kube-system:resource-claim-controller",
         "system:serviceaccount:kube-system:statefulset-controller",
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      !request.userInfo.?groups.orValue([]).exists(group, group in ["stillpod:break-glass"]) &&
       (
-        // image
-        request.?subResource.orValue('') in [""] && (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([optional.none()].map(always,
-          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
+        // image, tolerations, deadline, debug, resize
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (
+          request.?subResource.orValue('') in [""] && (
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) ||
+          request.?subResource.orValue('') in [""] && (
+            object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          request.?subResource.orValue('') in [""] && (
+            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
+            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) ||
+          request.?subResource.orValue('') in ["resize"] && (
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers ||
+            object.spec.?resources != oldObject.spec.?resources)) ||
         // owners
-        request.?subResource.orValue('') in [""] && (
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-        // identity-labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size(["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-          object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])) > 0 ||
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
+        // identity-labels, labels
+        object.metadata.?labels != oldObject.metadata.?labels ||
         // source-annotations
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size(["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-          object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])) > 0 ||
+        object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+        object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+        object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
         // node-status
-        request.?subResource.orValue('') in ["status"] && (
+        request.?subResource.orValue('') == 'status' &&
+        (
           dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
           dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
           dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
@@ -468,67 +555,112 @@ webhooks:
           dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
           dyn(object.status).?resources != dyn(oldObject.status).?resources ||
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-        size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [optional.none()].map(always,
-          [[dyn([[oldObject.status], [object.status]]),
-           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-              [pair.map(list, list.map(s, always.orValue(true) && true,
-                [dyn(s.?name), dyn(s[?key])]))].map(values,
-                values[0] != values[1])[0] &&
-              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                values[0] != values[1])[0]))))[0])[0]) > 0 ||
-        // tolerations
-        request.?subResource.orValue('') in [""] && (
-          object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([optional.none()].map(always,
-          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                [matches[1][0]].map(after,
-                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
-        // labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size([optional.none()].map(always,
-          [oldObject.metadata.?labels.orValue({})].map(old,
+          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
+      !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
+      (
+        // image, tolerations, deadline, debug, resize
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (
+          (
+            request.?subResource.orValue('') in [""] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+          size([optional.none()].map(always,
+            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
+          request.?subResource.orValue('') in [""] && (
+            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          (
+            size([optional.none()].map(always,
+              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                    [matches[1][0]].map(after,
+                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
+          request.?subResource.orValue('') in [""] && (
+            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
+          size([""]) > 0 ||
+          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
+            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
+          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
+          (
+            request.?subResource.orValue('') in ["resize"] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers ||
+              object.spec.?resources != oldObject.spec.?resources)) &&
+          (
+            size([optional.none()].map(always,
+              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                    ["cpu", "memory"].filter(key, pairs.exists(pair,
+                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                        amounts[1].isGreaterThan(amounts[0]))[0] ||
+                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)) ||
+        // owners
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
+        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
+          [object.metadata.?ownerReferences.orValue([])].map(new,
+            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
+              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        // identity-labels, labels
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        (
+          size([oldObject.metadata.?labels.orValue({})].map(old,
             [object.metadata.?labels.orValue({})].map(new,
-              (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
-        // deadline
-        request.?subResource.orValue('') in [""] && (
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-        size([""]) > 0 ||
-        // debug
-        request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-          object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-        // resize
-        request.?subResource.orValue('') in ["resize"] && (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources) &&
-        size([optional.none()].map(always,
-          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                ["cpu", "memory"].filter(key, pairs.exists(pair,
-                  [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                    amounts[1].isGreaterThan(amounts[0]))[0] ||
-                  [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                    amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+          size([optional.none()].map(always,
+            [oldObject.metadata.?labels.orValue({})].map(old,
+              [object.metadata.?labels.orValue({})].map(new,
+                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
+        // source-annotations
+        (
+          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
+        size([oldObject.metadata.?annotations.orValue({})].map(old,
+          [object.metadata.?annotations.orValue({})].map(new,
+            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        // node-status
+        request.?subResource.orValue('') == 'status' &&
+        (
+          (
+            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
+          (
+            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
+            [optional.none()].map(always,
+              [[dyn([[oldObject.status], [object.status]]),
+               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                  [pair.map(list, list.map(s, always.orValue(true) && true,
+                    [dyn(s.?name), dyn(s[?key])]))].map(values,
+                    values[0] != values[1])[0] &&
+                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                    values[0] != values[1])[0]))))[0])[0]) > 0)))
 # The other updates that a guard of strict fires on, to be warned of or recorded. With no answer, they pass.
 - name: strict.stillpod.dev
   failurePolicy: Ignore
@@ -569,136 +701,85 @@ webhooks:
         "system:serviceaccount:kube-system:statefulset-controller",
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       (
-        // image
-        request.?subResource.orValue('') in [""] && (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers) &&
-        size([optional.none()].map(always,
-          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-        // owners
-        request.?subResource.orValue('') in [""] && (
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-        // identity-labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size(["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-          object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])) > 0 ||
-        // source-annotations
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size(["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-          object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])) > 0 ||
-        // node-status
-        request.?subResource.orValue('') in ["status"] && (
-          dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-          dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-          dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-          dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-          dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-          dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-          dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-        size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-        [optional.none()].map(always,
-          [[dyn([[oldObject.status], [object.status]]),
-           dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-           dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-            [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-              pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-            ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-              [pair.map(list, list.map(s, always.orValue(true) && true,
-                [dyn(s.?name), dyn(s[?key])]))].map(values,
-                values[0] != values[1])[0] &&
-              (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                  dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                values[0] != values[1])[0]))))[0])[0]) > 0 ||
-        // tolerations
-        request.?subResource.orValue('') in [""] && (
-          object.spec.?tolerations != oldObject.spec.?tolerations) &&
-        size([optional.none()].map(always,
-          [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-            pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-              taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-              [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                [matches[1][0]].map(after,
-                  size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                    after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                  after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                  after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
-        // labels
-        request.?subResource.orValue('') in ["", "status"] && (
-          object.metadata.?labels != oldObject.metadata.?labels) &&
-        size([optional.none()].map(always,
-          [oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
-        // deadline
-        request.?subResource.orValue('') in [""] && (
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-        size([""]) > 0 ||
-        // debug
-        request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-          object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-        // resize
-        request.?subResource.orValue('') in ["resize"] && (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources) &&
-        size([optional.none()].map(always,
-          [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-            [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-              [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                ["cpu", "memory"].filter(key, pairs.exists(pair,
-                  [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                    amounts[1].isGreaterThan(amounts[0]))[0] ||
-                  [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                    amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0) &&
-      // and not denied
-      !(
-        !request.userInfo.?groups.orValue([]).exists(group, group in ["stillpod:break-glass"]) &&
+        // image, tolerations, deadline, debug, resize
+        object.metadata.?generation != oldObject.metadata.?generation &&
         (
-          // image
-          request.?subResource.orValue('') in [""] && (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
+          (
+            request.?subResource.orValue('') in [""] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
           size([optional.none()].map(always,
             [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
               [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
                 new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          // owners
           request.?subResource.orValue('') in [""] && (
-            object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) &&
-          size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-            [object.metadata.?ownerReferences.orValue([])].map(new,
-              [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-                (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-          // identity-labels
-          request.?subResource.orValue('') in ["", "status"] && (
-            object.metadata.?labels != oldObject.metadata.?labels) &&
-          size(["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-            object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])) > 0 ||
-          // source-annotations
-          request.?subResource.orValue('') in ["", "status"] && (
-            object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-          size(["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-            object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])) > 0 ||
-          // node-status
-          request.?subResource.orValue('') in ["status"] && (
+            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          (
+            size([optional.none()].map(always,
+              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                    [matches[1][0]].map(after,
+                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
+          request.?subResource.orValue('') in [""] && (
+            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
+          size([""]) > 0 ||
+          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
+            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
+          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
+          (
+            request.?subResource.orValue('') in ["resize"] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers ||
+              object.spec.?resources != oldObject.spec.?resources)) &&
+          (
+            size([optional.none()].map(always,
+              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                    ["cpu", "memory"].filter(key, pairs.exists(pair,
+                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                        amounts[1].isGreaterThan(amounts[0]))[0] ||
+                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)) ||
+        // owners
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
+        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
+          [object.metadata.?ownerReferences.orValue([])].map(new,
+            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
+              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        // identity-labels, labels
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        (
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+          size([optional.none()].map(always,
+            [oldObject.metadata.?labels.orValue({})].map(old,
+              [object.metadata.?labels.orValue({})].map(new,
+                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
+        // source-annotations
+        (
+          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
+        size([oldObject.metadata.?annotations.orValue({})].map(old,
+          [object.metadata.?annotations.orValue({})].map(new,
+            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        // node-status
+        request.?subResource.orValue('') == 'status' &&
+        (
+          (
             dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
             dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
             dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
@@ -707,66 +788,165 @@ webhooks:
             dyn(object.status).?resources != dyn(oldObject.status).?resources ||
             dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
             dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-          size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-          [optional.none()].map(always,
-            [[dyn([[oldObject.status], [object.status]]),
-             dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-             dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-              [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-              ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                [pair.map(list, list.map(s, always.orValue(true) && true,
-                  [dyn(s.?name), dyn(s[?key])]))].map(values,
-                  values[0] != values[1])[0] &&
-                (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                  s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                    dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                  values[0] != values[1])[0]))))[0])[0]) > 0 ||
-          // tolerations
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?tolerations != oldObject.spec.?tolerations) &&
-          size([optional.none()].map(always,
-            [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-              pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-                taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-                [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                  t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                  [matches[1][0]].map(after,
-                    size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                      after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                    after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                    after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0 ||
-          // labels
-          request.?subResource.orValue('') in ["", "status"] && (
-            object.metadata.?labels != oldObject.metadata.?labels) &&
-          size([optional.none()].map(always,
-            [oldObject.metadata.?labels.orValue({})].map(old,
+          (
+            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
+            [optional.none()].map(always,
+              [[dyn([[oldObject.status], [object.status]]),
+               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                  [pair.map(list, list.map(s, always.orValue(true) && true,
+                    [dyn(s.?name), dyn(s[?key])]))].map(values,
+                    values[0] != values[1])[0] &&
+                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                    values[0] != values[1])[0]))))[0])[0]) > 0))) &&
+      // and not denied
+      !(
+        (
+          // image, tolerations, deadline, debug, resize
+          object.metadata.?generation != oldObject.metadata.?generation &&
+          (
+            request.?subResource.orValue('') in [""] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers) ||
+            request.?subResource.orValue('') in [""] && (
+              object.spec.?tolerations != oldObject.spec.?tolerations) ||
+            request.?subResource.orValue('') in [""] && (
+              object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+            request.?subResource.orValue('') in ["ephemeralcontainers"] && (
+              object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) ||
+            request.?subResource.orValue('') in ["resize"] && (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers ||
+              object.spec.?resources != oldObject.spec.?resources)) ||
+          // owners
+          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
+          // identity-labels, labels
+          object.metadata.?labels != oldObject.metadata.?labels ||
+          // source-annotations
+          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
+          // node-status
+          request.?subResource.orValue('') == 'status' &&
+          (
+            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
+        !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
+        (
+          // image, tolerations, deadline, debug, resize
+          object.metadata.?generation != oldObject.metadata.?generation &&
+          (
+            (
+              request.?subResource.orValue('') in [""] && (
+                object.spec.containers != oldObject.spec.containers ||
+                object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+            size([optional.none()].map(always,
+              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                  new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
+            request.?subResource.orValue('') in [""] && (
+              object.spec.?tolerations != oldObject.spec.?tolerations) &&
+            (
+              size([optional.none()].map(always,
+                [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
+                  pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
+                    taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
+                    [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
+                      t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
+                      [matches[1][0]].map(after,
+                        size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+                          after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
+                        after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+                        after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
+            request.?subResource.orValue('') in [""] && (
+              object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
+            size([""]) > 0 ||
+            request.?subResource.orValue('') in ["ephemeralcontainers"] && (
+              object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
+            size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+              object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
+            (
+              request.?subResource.orValue('') in ["resize"] && (
+                object.spec.containers != oldObject.spec.containers ||
+                object.spec.?initContainers != oldObject.spec.?initContainers ||
+                object.spec.?resources != oldObject.spec.?resources)) &&
+            (
+              size([optional.none()].map(always,
+                [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                  [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                    [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                      ["cpu", "memory"].filter(key, pairs.exists(pair,
+                        [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                          amounts[1].isGreaterThan(amounts[0]))[0] ||
+                        [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                          amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)) ||
+          // owners
+          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
+          size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
+            [object.metadata.?ownerReferences.orValue([])].map(new,
+              [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
+                (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+          // identity-labels, labels
+          object.metadata.?labels != oldObject.metadata.?labels &&
+          (
+            size([oldObject.metadata.?labels.orValue({})].map(old,
               [object.metadata.?labels.orValue({})].map(new,
-                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
-          // deadline
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-          size([""]) > 0 ||
-          // debug
-          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-          // resize
-          request.?subResource.orValue('') in ["resize"] && (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers ||
-            object.spec.?resources != oldObject.spec.?resources) &&
-          size([optional.none()].map(always,
-            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                  ["cpu", "memory"].filter(key, pairs.exists(pair,
-                    [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                      amounts[1].isGreaterThan(amounts[0]))[0] ||
-                    [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                      amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0))
+                ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+            size([oldObject.metadata.?labels.orValue({})].map(old,
+              [object.metadata.?labels.orValue({})].map(new,
+                ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+            size([optional.none()].map(always,
+              [oldObject.metadata.?labels.orValue({})].map(old,
+                [object.metadata.?labels.orValue({})].map(new,
+                  (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                    always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
+          // source-annotations
+          (
+            object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+            object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+            object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
+          size([oldObject.metadata.?annotations.orValue({})].map(old,
+            [object.metadata.?annotations.orValue({})].map(new,
+              ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+          // node-status
+          request.?subResource.orValue('') == 'status' &&
+          (
+            (
+              dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+              dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+              dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+              dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+              dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+              dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+              dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+              dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
+            (
+              size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
+              [optional.none()].map(always,
+                [[dyn([[oldObject.status], [object.status]]),
+                 dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
+                 dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
+                  [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
+                    pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
+                  ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
+                    [pair.map(list, list.map(s, always.orValue(true) && true,
+                      [dyn(s.?name), dyn(s[?key])]))].map(values,
+                      values[0] != values[1])[0] &&
+                    (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
+                      s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
+                        dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
+                      values[0] != values[1])[0]))))[0])[0]) > 0))))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -791,7 +971,7 @@ spec:
     expression: |-
       object.metadata.?labels[?'stillpod.dev/profile'] !=
         (oldObject == null ? optional.none() : oldObject.metadata.?labels[?'stillpod.dev/profile']) &&
-      !request.userInfo.?groups.orValue([]).exists(group, group in ["stillpod:break-glass"])
+      !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])
   variables:
   - name: profile
     expression: |-

@@ -21,6 +21,7 @@ type catalog struct {
 type catalogGuard struct {
 	Name      string           `json:"name"`
 	Resources []string         `json:"resources"`
+	Sign      string           `json:"sign"`
 	Changed   string           `json:"changed"`
 	Keys      string           `json:"keys"`
 	Subject   string           `json:"subject"`
@@ -47,7 +48,7 @@ func Catalog() ([]byte, error) {
 		c.Presets[name], err = exemptions, errors.Join(err, presetErr)
 	}
 	for _, g := range allGuards() {
-		entry := catalogGuard{Name: g.name, Changed: g.changedAtItsEndpoints(), Keys: g.cel.keys, Subject: g.cel.subject, Remedy: g.cel.remedy}
+		entry := catalogGuard{Name: g.name, Sign: g.cel.sign, Changed: g.closerTest(), Keys: g.cel.keys, Subject: g.cel.subject, Remedy: g.cel.remedy}
 		for _, subresource := range g.on {
 			entry.Resources = append(entry.Resources, path.Join("pods", string(subresource)))
 		}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -9,10 +10,14 @@ import (
 // that Kubernetes has accepted. In it, FROZEN_LABELS and FROZEN_ANNOTATIONS stand for a profile's
 // frozen keys as regular expressions, and FREEZES_LABELS and FREEZES_ANNOTATIONS for whether it has any.
 type guardCEL struct {
-	// changed is true whenever keys is not empty. It runs on routine updates, so it compares whole
-	// fields and loops over nothing that a caller can pad.
+	// The API server stops at the first of these three that rules the guard out.
+	//
+	// sign is a quick test that runs on every routine update, once for all the guards that share it.
+	sign string
+	// changed, if set, is a closer one. Like sign it loops over nothing that a caller can pad,
+	// since the caller's exemptions are not known yet.
 	changed string
-	// keys is the list of keys that the guard fires on. It runs only if changed is true.
+	// keys is the list of keys that the guard fires on.
 	keys string
 	// subject words one of them, named key, for native mode's message.
 	subject string
@@ -20,19 +25,30 @@ type guardCEL struct {
 	remedy string
 }
 
+// The signs that several guards share. The API server raises the generation exactly when the spec
+// changes, and comparing two specs would cost more than all the rest.
+const (
+	specChanged   = "object.metadata.?generation != oldObject.metadata.?generation"
+	labelsChanged = "object.metadata.?labels != oldObject.metadata.?labels"
+)
+
 // Condition returns a CEL expression for a validating webhook's matchConditions. It is true of
 // exactly the accepted updates that the named guard fires on, in a profile that freezes nothing.
 func Condition(name string) string {
 	nothingFrozen := strings.NewReplacer("FREEZES_LABELS", "false", "FREEZES_ANNOTATIONS", "false", "FROZEN_LABELS", "'^$'", "FROZEN_ANNOTATIONS", "'^$'")
 	for _, g := range allGuards() {
 		if g.name == name {
-			return nothingFrozen.Replace(g.changedAtItsEndpoints() + " &&\nsize(" + g.cel.keys + ") > 0")
+			return nothingFrozen.Replace("(" + cmp.Or(g.closerTest(), g.cel.sign) + ") &&\nsize(" + g.cel.keys + ") > 0")
 		}
 	}
 	return ""
 }
 
-func (g guard) changedAtItsEndpoints() string {
+// closerTest is changed, and for a guard of the spec also whether this is its endpoint.
+func (g guard) closerTest() string {
+	if g.cel.sign != specChanged {
+		return g.cel.changed
+	}
 	var endpoints []string
 	for _, subresource := range g.on {
 		endpoints = append(endpoints, string(subresource))
@@ -84,7 +100,7 @@ func changedKeys(field, test string) string {
 
 // changedAmong is changedKeys for a few known keys, which it finds without a loop over the map.
 func changedAmong(field string, keys []string) string {
-	return celList(keys) + ".filter(key," + indented(differs("POD.metadata.?"+field+"[?key]")) + ")"
+	return letBoth("POD.metadata.?"+field+".orValue({})", celList(keys)+".filter(key, old[?key] != new[?key])")
 }
 
 func indented(lines string) string { return strings.ReplaceAll("\n"+lines, "\n", "\n  ") }

@@ -81,13 +81,13 @@ func onlyReads(t *testing.T, g guard, pod *corev1.Pod) *corev1.Pod {
 func TestAGuardsCELReadsWhatItsGoDoes(t *testing.T) {
 	field := regexp.MustCompile(`(?:[oO]bject|pod)\.(metadata|spec|status)\)?\.\??(\w+)`)
 	for _, g := range allGuards() {
-		for _, found := range field.FindAllStringSubmatch(g.cel.changed+g.cel.keys, -1) {
+		for _, found := range field.FindAllStringSubmatch(strings.TrimPrefix(g.cel.sign, specChanged)+" "+g.cel.changed+" "+g.cel.keys, -1) {
 			path := found[1] + "." + found[2]
 			if !slices.ContainsFunc(g.reads, func(read string) bool { return strings.HasPrefix(read+".", path+".") }) {
 				t.Errorf("the CEL of %s reads %s, which is not in reads", g.name, path)
 			}
 		}
-		if g.cel.changed == "" || g.cel.keys == "" || g.cel.subject == "" || g.cel.remedy == "" {
+		if g.cel.sign == "" || g.cel.sign == specChanged && g.cel.changed == "" || g.cel.keys == "" || g.cel.subject == "" || g.cel.remedy == "" {
 			t.Errorf("the CEL of %s is incomplete", g.name)
 		}
 	}

@@ -32,6 +32,7 @@ func deadlineGuard() guard {
 			report(change{field: "spec.activeDeadlineSeconds", reason: how + ", which ends the pod whatever its disruption budget says", remedy: remedy})
 		},
 		cel: guardCEL{
+			sign: specChanged,
 			// Kubernetes accepts no change to it but these two.
 			changed: differs("POD.spec.?activeDeadlineSeconds"),
 			keys:    celList(noKey),

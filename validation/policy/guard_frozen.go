@@ -37,7 +37,7 @@ func frozenGuard() guard {
 			}
 		},
 		cel: guardCEL{
-			changed: frozenChanged("LABELS", "labels") + " ||\n" + frozenChanged("ANNOTATIONS", "annotations"),
+			sign: frozenChanged("LABELS", "labels") + " ||\n" + frozenChanged("ANNOTATIONS", "annotations"),
 			keys: "(" + frozenChanged("LABELS", "labels") + " ?" + indented(changedKeys("labels", "key.matches(FROZEN_LABELS)")) + " : []) +\n" +
 				"(" + frozenChanged("ANNOTATIONS", "annotations") + " ?" + indented(changedKeys("annotations", "key.matches(FROZEN_ANNOTATIONS)")) + " : [])",
 			subject: "'key ' + key",

@@ -35,7 +35,8 @@ func identityLabelsGuard() guard {
 			}
 		},
 		cel: guardCEL{
-			changed: differs("POD.metadata.?labels"),
+			sign:    labelsChanged,
+			changed: "size(" + changedAmong("labels", keys) + ") > 0",
 			keys:    changedAmong("labels", keys),
 			subject: "'label ' + key",
 			remedy:  remedy + "delete this one",

@@ -36,6 +36,7 @@ func imageGuard() guard {
 			})
 		},
 		cel: guardCEL{
+			sign:    specChanged,
 			changed: differs("POD.spec.containers", "POD.spec.?initContainers"),
 			keys:    swapped("", "c.image"),
 			subject: "'container ' + " + swapped(" && c.image == key", "c.name") + "[0] + ' goes to ' + key",

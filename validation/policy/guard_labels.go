@@ -39,7 +39,7 @@ func labelsGuard() guard {
 			}
 		},
 		cel: guardCEL{
-			changed: differs("POD.metadata.?labels"),
+			sign:    labelsChanged,
 			keys:    changedKeys("labels", "!key.matches(FROZEN_LABELS) && !(key in "+celList(identity)+")"),
 			subject: "'label ' + key",
 			remedy:  "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service" + freeze,

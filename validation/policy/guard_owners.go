@@ -62,7 +62,7 @@ func ownersGuard() guard {
 			}
 		},
 		cel: guardCEL{
-			changed: differs("POD.metadata.?ownerReferences"),
+			sign: differs("POD.metadata.?ownerReferences"),
 			keys: letBoth("POD.metadata.?ownerReferences.orValue([])",
 				let("edited", "old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))",
 					"(size(edited) > 0 ? edited : new).map(owner, owner.kind)")),

@@ -27,7 +27,7 @@ func sourceAnnotationsGuard() guard {
 				}
 			}
 		},
-		cel: guardCEL{changed: differs(entries...), keys: changedAmong("annotations", keys), subject: "'annotation ' + key", remedy: remedy},
+		cel: guardCEL{sign: differs(entries...), keys: changedAmong("annotations", keys), subject: "'annotation ' + key", remedy: remedy},
 		examples: []example{
 			{name: "added, empty", change: setAnnotation(seen, ""), fires: []string{seen}},
 			{name: "changed through status", on: validation.Status, given: setAnnotation(source, "api"), change: setAnnotation(source, "file"), fires: []string{source}},

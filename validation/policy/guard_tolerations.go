@@ -55,6 +55,7 @@ func tolerationsGuard() guard {
 			}
 		},
 		cel: guardCEL{
+			sign:    specChanged,
 			changed: differs("POD.spec.?tolerations"),
 			keys:    withLongLoops(tolerationsKeys()),
 			subject: "'a longer stay under ' + (key == '' ? 'every taint' : 'the taint ' + key)",

@@ -88,14 +88,13 @@ guards:
   remedy: put the new image in the pod's workload, or recreate the pod
   resources:
   - pods
+  sign: object.metadata.?generation != oldObject.metadata.?generation
   subject: |-
     'container ' + [optional.none()].map(always,
       [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
         [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
           new.transformList(i, c, always.orValue(true) && c.image != old[i].image && c.image == key, c.name))[0])[0])[0][0] + ' goes to ' + key
-- changed: |-
-    request.?subResource.orValue('') in [""] && (
-      object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences)
+- changed: ""
   keys: |-
     [oldObject.metadata.?ownerReferences.orValue([])].map(old,
       [object.metadata.?ownerReferences.orValue([])].map(new,
@@ -106,43 +105,47 @@ guards:
     delete --cascade=orphan
   resources:
   - pods
+  sign: object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences
   subject: '''an owner of kind '' + key'
 - changed: |-
-    request.?subResource.orValue('') in ["", "status"] && (
-      object.metadata.?labels != oldObject.metadata.?labels)
+    size([oldObject.metadata.?labels.orValue({})].map(old,
+      [object.metadata.?labels.orValue({})].map(new,
+        ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0
   keys: |-
-    ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key,
-      object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])
+    [oldObject.metadata.?labels.orValue({})].map(old,
+      [object.metadata.?labels.orValue({})].map(new,
+        ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]
   name: identity-labels
   remedy: leave this label to the controller; for a fresh pod, delete this one
   resources:
   - pods
   - pods/status
+  sign: object.metadata.?labels != oldObject.metadata.?labels
   subject: '''label '' + key'
-- changed: |-
-    request.?subResource.orValue('') in ["", "status"] && (
-      object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-      object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-      object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'])
+- changed: ""
   keys: |-
-    ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key,
-      object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])
+    [oldObject.metadata.?annotations.orValue({})].map(old,
+      [object.metadata.?annotations.orValue({})].map(new,
+        ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]
   name: source-annotations
   remedy: leave this annotation to the kubelet
   resources:
   - pods
   - pods/status
+  sign: |-
+    object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
+    object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
+    object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']
   subject: '''annotation '' + key'
 - changed: |-
-    request.?subResource.orValue('') in ["status"] && (
-      dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-      dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-      dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-      dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-      dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-      dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-      dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-      dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)
+    dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
+    dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
+    dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
+    dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
+    dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
+    dyn(object.status).?resources != dyn(oldObject.status).?resources ||
+    dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
+    dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses
   keys: |-
     ["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
     [optional.none()].map(always,
@@ -164,11 +167,9 @@ guards:
     is yours
   resources:
   - pods/status
+  sign: request.?subResource.orValue('') == 'status'
   subject: key + ' in the status'
-- changed: |-
-    request.?subResource.orValue('') in ["", "status"] && (
-      FREEZES_LABELS && object.metadata.?labels != oldObject.metadata.?labels ||
-      FREEZES_ANNOTATIONS && object.metadata.?annotations != oldObject.metadata.?annotations)
+- changed: ""
   keys: |-
     (FREEZES_LABELS && object.metadata.?labels != oldObject.metadata.?labels ?
       [optional.none()].map(always,
@@ -187,6 +188,9 @@ guards:
   resources:
   - pods
   - pods/status
+  sign: |-
+    FREEZES_LABELS && object.metadata.?labels != oldObject.metadata.?labels ||
+    FREEZES_ANNOTATIONS && object.metadata.?annotations != oldObject.metadata.?annotations
   subject: '''key '' + key'
 - changed: |-
     request.?subResource.orValue('') in [""] && (
@@ -207,11 +211,10 @@ guards:
   remedy: put the toleration in the pod's workload, or recreate the pod
   resources:
   - pods
+  sign: object.metadata.?generation != oldObject.metadata.?generation
   subject: '''a longer stay under '' + (key == '''' ? ''every taint'' : ''the taint
     '' + key)'
-- changed: |-
-    request.?subResource.orValue('') in ["", "status"] && (
-      object.metadata.?labels != oldObject.metadata.?labels)
+- changed: ""
   keys: |-
     [optional.none()].map(always,
       [oldObject.metadata.?labels.orValue({})].map(old,
@@ -225,6 +228,7 @@ guards:
   resources:
   - pods
   - pods/status
+  sign: object.metadata.?labels != oldObject.metadata.?labels
   subject: '''label '' + key'
 - changed: |-
     request.?subResource.orValue('') in [""] && (
@@ -234,6 +238,7 @@ guards:
   remedy: to stop the pod, evict or delete it
   resources:
   - pods
+  sign: object.metadata.?generation != oldObject.metadata.?generation
   subject: '''activeDeadlineSeconds is set or lowered'''
 - changed: |-
     request.?subResource.orValue('') in ["ephemeralcontainers"] && (
@@ -246,6 +251,7 @@ guards:
     that the cluster's policy exempts
   resources:
   - pods/ephemeralcontainers
+  sign: object.metadata.?generation != oldObject.metadata.?generation
   subject: |-
     'debug container ' + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
       object.spec.ephemeralContainers.map(c, !(c.name in stored) && c.image == key, c.name))[0][0] + ' runs ' + key
@@ -268,6 +274,7 @@ guards:
   remedy: put the new resources in the pod's workload, or recreate the pod
   resources:
   - pods/resize
+  sign: object.metadata.?generation != oldObject.metadata.?generation
   subject: key + ' grows'
 presets:
   agent-sandbox:

@@ -33,7 +33,9 @@ in ASCII they are safe in YAML too. Helm deletes the text "<no value>", hence th
 {{- end }}
 
 {{- define "stillpod.cel.inGroups" -}}
-{{ .user }}.?groups.orValue([]).exists(group, {{ include "stillpod.cel.matches" (dict "value" "group" "patterns" .groups) }})
+{{- if regexMatch `[*\\]` (join "" .patterns) }}{{ .value }}.exists(group, group.matches({{ include "stillpod.cel.regex" .patterns }}))
+{{- else }}sets.intersects({{ .value }}, {{ include "stillpod.cel.list" .patterns }})
+{{- end }}
 {{- end }}
 
 {{- define "stillpod.cel.controlPlane" -}}
@@ -56,10 +58,11 @@ request.userInfo.username in {{ include "stillpod.cel.list" $names | replace ", 
 {{- $named := list }}
 {{- $bound := list }}
 {{- $all := list }}
+{{- with .namespaces }}{{ $all = append $all (include "stillpod.cel.matches" (dict "value" "request.namespace" "patterns" .)) }}{{ end }}
 {{- with .subjects }}
   {{- with .users }}{{ $named = append $named (include "stillpod.cel.matches" (dict "value" "user.username" "patterns" .)) }}{{ end }}
   {{- with .serviceAccounts }}{{ $named = append $named (include "stillpod.cel.matches" (dict "value" "account" "patterns" .)) }}{{ end }}
-  {{- with .groups }}{{ $named = append $named (include "stillpod.cel.inGroups" (dict "user" "user" "groups" .)) }}{{ end }}
+  {{- with .groups }}{{ $named = append $named (include "stillpod.cel.inGroups" (dict "value" "groups" "patterns" .)) }}{{ end }}
   {{- if .self }}{{ $bound = append $bound "caller.self" }}{{ end }}
   {{- if .ownNode }}{{ $bound = append $bound "caller.ownNode" }}{{ end }}
   {{- range list $bound $named }}
@@ -67,7 +70,6 @@ request.userInfo.username in {{ include "stillpod.cel.list" $names | replace ", 
   {{- end }}
   {{- if .ownNamespace }}{{ $all = append $all "caller.ownNamespace" }}{{ end }}
 {{- end }}
-{{- with .namespaces }}{{ $all = append $all (include "stillpod.cel.matches" (dict "value" "request.namespace" "patterns" .)) }}{{ end }}
 {{- join " && " $all }} ? {
 {{- with .guards }}'guards': {{ include "stillpod.cel.list" . }}, {{ end -}}
 'match': [{{ with .match }}{{ include "stillpod.cel.regex" . }}{{ else }}''{{ end }}]} : {}
@@ -82,13 +84,13 @@ request.userInfo.username in {{ include "stillpod.cel.list" $names | replace ", 
   {{- if $lifts }}{{ $relevant = append $relevant .cel }}{{ end }}
 {{- end }}
 {{- with $relevant -}}
-[request.userInfo].map(user,
+[request.userInfo].map(user, [user.?groups.orValue([])].map(groups,
 [user.username.matches('^system:serviceaccount:[^:/]*:[^:/]*$') ? user.username.substring(22).replace(':', '/') : ''].map(account,
 [{'self': user.?extra[?'authentication.kubernetes.io/pod-uid'].orValue([]) == [dyn(oldObject.metadata).uid],
   'ownNode': has(oldObject.spec.nodeName) && user.?extra[?'authentication.kubernetes.io/node-name'].orValue([]) == [oldObject.spec.nodeName],
   'ownNamespace': account.startsWith(request.namespace + '/')}].map(caller, [
   {{ join ",\n  " . }}
-].filter(exemption, has(exemption.match)))[0])[0])[0]
+].filter(exemption, has(exemption.match)))[0])[0])[0])[0]
 {{- end }}
 {{- end }}
 
@@ -105,12 +107,38 @@ padding can get an exempt caller refused. It takes guard, and exemptions: the na
 {{- end }}
 {{- end }}
 
-{{/* Whether anything that some guards read has changed. */}}
-{{- define "stillpod.cel.changed" -}}
-{{- range $i, $guard := . }}{{ if $i }} ||{{ end }}
-// {{ .name }}
-{{ .changed }}
+{{/*
+Whether any of some guards may fire, with no loop that a caller can pad; or, given exact, whether
+any does. Guards that share a sign are tested under it. It takes guards, exact and exemptions.
+*/}}
+{{- define "stillpod.cel.any" -}}
+{{- $signs := list }}
+{{- range .guards }}{{ $signs = append $signs .sign }}{{ end }}
+{{- $groups := list }}
+{{- range $sign := uniq $signs }}
+  {{- $names := list }}
+  {{- $tests := list }}
+  {{- range $.guards }}
+    {{- if eq .sign $sign }}
+      {{- $parts := list .changed }}
+      {{- if $.exact }}
+        {{- $parts = append $parts (printf "size(%s) > 0" (include "stillpod.cel.unlifted" (dict "guard" . "exemptions" $.exemptions))) }}
+      {{- end }}
+      {{- $names = append $names .name }}
+      {{- $tests = append $tests (include "stillpod.cel.all" $parts) }}
+    {{- end }}
+  {{- end }}
+  {{- $closer := ternary "" (join " ||\n" $tests) (has "" $tests) }}
+  {{- $groups = append $groups (printf "// %s\n%s" (join ", " $names) (include "stillpod.cel.all" (list $sign $closer))) }}
+{{- end -}}
+({{ join " ||\n" $groups | nindent 2 }})
 {{- end }}
+
+{{/* Joins the expressions that are not empty with &&. */}}
+{{- define "stillpod.cel.all" -}}
+{{- $parts := list }}
+{{- range compact . }}{{ $parts = append $parts (ternary (printf "(%s)" (nindent 2 .)) . (and (contains "||" .) (gt (len (compact $)) 1))) }}{{ end }}
+{{- join " &&\n" $parts }}
 {{- end }}
 
 {{/*
@@ -118,8 +146,8 @@ A guard with the frozen keys filled in, as JSON. It takes guard; frozen, with th
 labels and annotations, the CEL for each. What is filled in is not searched again.
 */}}
 {{- define "stillpod.cel.fillIn" -}}
-{{- $filled := dict "name" .guard.name }}
-{{- range $part := list "changed" "keys" }}
+{{- $filled := omit .guard "examples" }}
+{{- range $part := list "sign" "changed" "keys" }}
   {{- $cel := get $.guard $part | replace "FREEZES_LABELS" (toJson (not (empty $.frozen.labels))) | replace "FREEZES_ANNOTATIONS" (toJson (not (empty $.frozen.annotations))) }}
   {{- $pieces := list }}
   {{- range splitList "FROZEN_LABELS" $cel }}{{ $pieces = append $pieces (replace "FROZEN_ANNOTATIONS" $.annotations .) }}{{ end }}

@@ -32,11 +32,7 @@ warns and audits. Each looks up the namespace's profile, once it knows that some
 {{- $keys := dict "frozen" $frozen "labels" "variables.frozen[0]" "annotations" "variables.frozen[1]" }}
 {{- $guards := list }}
 {{- range .root.catalog.guards }}
-  {{- if hasKey $used .name }}
-    {{- $filled := include "stillpod.cel.fillIn" (set $keys "guard" .) | fromJson }}
-    {{- range $key, $value := omit . "changed" "keys" }}{{ $_ := set $filled $key $value }}{{ end }}
-    {{- $guards = append $guards $filled }}
-  {{- end }}
+  {{- if hasKey $used .name }}{{ $guards = append $guards (include "stillpod.cel.fillIn" (set $keys "guard" .) | fromJson) }}{{ end }}
 {{- end }}
 {{- $_ := set (set . "profiles" $profiles) "guards" $guards }}
 {{- end }}
@@ -45,11 +41,9 @@ warns and audits. Each looks up the namespace's profile, once it knows that some
 {{- $denies := has "deny" .actions }}
 {{- $exemptions := include "stillpod.cel.exemptions" . }}
 {{- $names := list }}
-{{- $checkUnscheduled := list }}
 {{- $audits := false }}
 {{- range .profiles }}
   {{- $names = append $names .name }}
-  {{- if .checksUnscheduled }}{{ $checkUnscheduled = append $checkUnscheduled .name }}{{ end }}
   {{- $audits = or $audits (and (not $denies) .audit) }}
 {{- end }}
 {{- include "stillpod.header" (dict "root" .root "kind" "ValidatingAdmissionPolicy" "name" .name) }}
@@ -62,16 +56,13 @@ spec:
   - name: guarded-fields-changed
     expression: |-
       {{- include "stillpod.cel.notKubernetes" .root | nindent 6 }} &&
-      ({{ include "stillpod.cel.changed" .guards | indent 8 | trimAll " " }}) &&
+      {{- include "stillpod.cel.any" (dict "guards" .guards) | nindent 6 }} &&
       !{{ .root.breakGlass }}
   variables:
   - name: profile
     expression: |-
       [namespaceObject.metadata.?labels[?'stillpod.dev/profile'].orValue('')].map(label,
         label in {{ include "stillpod.cel.list" .root.labelValues }} ? label : {{ include "stillpod.cel.quote" .root.policy.defaultProfile }})[0]
-  - name: judged
-    expression: |-
-      has(oldObject.spec.nodeName) || variables.profile in {{ include "stillpod.cel.list" $checkUnscheduled }}
   - name: frozen
     expression: {{ include "stillpod.native.frozen" .profiles | include "stillpod.expression" | indent 4 | trim }}
   {{- with $exemptions }}
@@ -131,7 +122,8 @@ variables.profile == {{ include "stillpod.cel.quote" .name }} ? [{{ include "sti
 
 {{/* The API server drops a warning that has a control character, so only printable text is taken from the pod. */}}
 {{- define "stillpod.native.finding" -}}
-!({{ .guard.changed }}) ? '' :
+{{ with .guard.changed }}!({{ . }}) ? '' :
+{{ end -}}
 [{{ include "stillpod.cel.unlifted" . }}].map(keys, size(keys) == 0 ? '' :
   ' Guard {{ .guard.name }}: ' + [string(keys[0])].map(key, {{ .guard.subject | indent 2 | trim }})[0].find('^[ -~]{0,400}') +
   (size(keys) > 1 ? ', and ' + string(size(keys) - 1) + ' more' : '') +
@@ -140,6 +132,8 @@ variables.profile == {{ include "stillpod.cel.quote" .name }} ? [{{ include "sti
 
 {{/* What the guards with one action have found. It takes profiles, guards and action. */}}
 {{- define "stillpod.native.findings" -}}
+{{- $checkUnscheduled := list }}
+{{- range .profiles }}{{ if .checksUnscheduled }}{{ $checkUnscheduled = append $checkUnscheduled .name }}{{ end }}{{ end }}
 {{- $findings := list }}
 {{- range $guard := .guards }}
   {{- $where := list }}
@@ -147,9 +141,10 @@ variables.profile == {{ include "stillpod.cel.quote" .name }} ? [{{ include "sti
     {{- range get $profile $.action }}{{ if eq .name $guard.name }}{{ $where = append $where $profile.name }}{{ end }}{{ end }}
   {{- end }}
   {{- with $where }}
-    {{- $findings = append $findings (printf "(variables.profile in %s ? variables.%s : '')" (include "stillpod.cel.list" .) (include "stillpod.native.variable" $guard)) }}
+    {{- $runs := include "stillpod.cel.all" (list (print "profile in " (include "stillpod.cel.list" .)) $guard.sign) }}
+    {{- $findings = append $findings (printf "(%s ? variables.%s : '')" $runs (include "stillpod.native.variable" $guard)) }}
   {{- end }}
 {{- end -}}
-!variables.judged ? '' :
-{{ join " +\n" $findings | default "''" }}
+[variables.profile].map(profile, !has(oldObject.spec.nodeName) && !(profile in {{ include "stillpod.cel.list" $checkUnscheduled }}) ? '' :
+{{- join " +\n" $findings | default "''" | nindent 2 }})[0]
 {{- end }}

@@ -34,7 +34,7 @@ stillpod.admission prints the objects. It takes:
 
 {{- /* The two built-in exemptions come first. They are settled ahead of everything else. */}}
 {{- $_ = set . "controlPlane" (include "stillpod.cel.controlPlane" (index .policy.exemptions 0).subjects) }}
-{{- $_ = set . "breakGlass" (include "stillpod.cel.inGroups" (dict "user" "request.userInfo" "groups" (index .policy.exemptions 1).subjects.groups)) }}
+{{- $_ = set . "breakGlass" (include "stillpod.cel.inGroups" (dict "value" "request.userInfo.?groups.orValue([])" "patterns" (index .policy.exemptions 1).subjects.groups)) }}
 {{- $exemptions := list }}
 {{- range rest (rest .policy.exemptions) }}
   {{- $exemptions = append $exemptions (dict "guards" .guards "cel" (include "stillpod.cel.exemption" .)) }}
@@ -46,11 +46,13 @@ stillpod.admission prints the objects. It takes:
 {{- range $name, $spec := omit .policy.profiles "off" }}
   {{- $frozen := ternary (dict "labels" list "annotations" list) $spec.frozen (eq $spec.guards.frozen "off") }}
   {{- $profile := dict "name" $name "checksUnscheduled" (eq $spec.unscheduled "check") "frozen" $frozen "guards" list "deny" list "warn" list "audit" list }}
+  {{- $keys := dict "frozen" $frozen "labels" (include "stillpod.cel.regex" $frozen.labels) "annotations" (include "stillpod.cel.regex" $frozen.annotations) }}
   {{- range $.catalog.guards }}
     {{- $action := get $spec.guards .name }}
     {{- if and (ne $action "off") (or (ne .name "frozen") $frozen.labels $frozen.annotations) }}
-      {{- $_ = set $profile "guards" (append $profile.guards .) }}
-      {{- $_ = set $profile $action (append (get $profile $action) .) }}
+      {{- $guard := include "stillpod.cel.fillIn" (set $keys "guard" .) | fromJson }}
+      {{- $_ = set $profile "guards" (append $profile.guards $guard) }}
+      {{- $_ = set $profile $action (append (get $profile $action) $guard) }}
     {{- end }}
   {{- end }}
   {{- $profiles = append $profiles $profile }}

@@ -70,36 +70,21 @@ webhooks:
 {{- end }}
 
 {{- define "stillpod.webhooks.reported" -}}
-({{ include "stillpod.webhooks.fires" (dict "profile" .profile "guards" .profile.guards) | indent 2 | trimAll " " }})
+{{ include "stillpod.cel.any" (dict "guards" .profile.guards "exact" true) }}
 {{- if .profile.deny }} &&
 // and not denied
 !({{ include "stillpod.webhooks.denied" . | nindent 2 }})
 {{- end }}
 {{- end }}
 
+{{/* First whether a guard may fire, then who the caller is, and only then any loop. */}}
 {{- define "stillpod.webhooks.denied" -}}
-{{- $exemptions := include "stillpod.cel.exemptions" (dict "root" .root "guards" .profile.deny) -}}
+{{ include "stillpod.cel.any" (dict "guards" .profile.deny) }} &&
 !{{ .root.breakGlass }} &&
-{{ if $exemptions -}}
-({{ include "stillpod.webhooks.fires" (dict "profile" .profile "guards" .profile.deny "changedOnly" true) | indent 2 | trimAll " " }}) &&
-[{{ $exemptions }}].exists(exemptions,
-{{- include "stillpod.webhooks.fires" (dict "profile" .profile "guards" .profile.deny "exemptions" "exemptions") | indent 2 | trimAll " " }})
+{{ with include "stillpod.cel.exemptions" (dict "root" .root "guards" .profile.deny) -}}
+[{{ . }}].exists(exemptions, {{ include "stillpod.cel.any" (dict "guards" $.profile.deny "exact" true "exemptions" "exemptions") }})
 {{- else -}}
-({{ include "stillpod.webhooks.fires" (dict "profile" .profile "guards" .profile.deny) | indent 2 | trimAll " " }})
-{{- end }}
-{{- end }}
-
-{{/* Whether any of some guards fires. It takes profile, guards, and either exemptions or changedOnly, or neither. */}}
-{{- define "stillpod.webhooks.fires" -}}
-{{- $frozen := .profile.frozen }}
-{{- $keys := dict "frozen" $frozen "labels" (include "stillpod.cel.regex" $frozen.labels) "annotations" (include "stillpod.cel.regex" $frozen.annotations) }}
-{{- range $i, $guard := .guards }}{{ if $i }} ||{{ end }}
-{{- $guard = include "stillpod.cel.fillIn" (set $keys "guard" $guard) | fromJson }}
-// {{ $guard.name }}
-{{ $guard.changed }}
-{{- if not $.changedOnly }} &&
-size({{ include "stillpod.cel.unlifted" (dict "guard" $guard "exemptions" $.exemptions) }}) > 0
-{{- end }}
+{{ include "stillpod.cel.any" (dict "guards" .profile.deny "exact" true) }}
 {{- end }}
 {{- end }}
 

@@ -1,0 +1,127 @@
+// Package policygen makes policies for tests.
+package policygen
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// ProbeProfile is one by which to tell that a policy's objects are in force. It sorts last.
+const ProbeProfile = "  zz-probe: {extends: upstream, guards: {image: deny, deadline: warn}}\n"
+
+// Flow writes a value as YAML on one line.
+func Flow[T any](value T) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+// Presets returns the name of each.
+func Presets() []string {
+	var catalog struct{ Presets map[string]json.RawMessage }
+	data, _ := policy.Catalog() // The package's own tests see to it.
+	_ = json.Unmarshal(data, &catalog)
+	return slices.Sorted(maps.Keys(catalog.Presets))
+}
+
+// Large returns the body of a policy with 20 profiles, every preset and 100 exemptions.
+func Large() string {
+	body := "presets: " + Flow(Presets()) + "\nprofiles:\n" + ProbeProfile
+	for i := range 20 {
+		body += fmt.Sprintf("  team-%d: {extends: strict, guards: {resize: audit, debug: warn}, frozen: {labels: [app, team-%[1]d.example.com/*]}}\n", i)
+	}
+	body += "exemptions:\n"
+	for i := range 100 {
+		body += fmt.Sprintf(`- reason: the release job of team %d
+  subjects: {users: [deployer-%[1]d@example.com], groups: [team-%[1]d-admins], serviceAccounts: [team-%[1]d/release, ci/team-%[1]d-*]}
+  namespaces: [team-%[1]d, team-%[1]d-*]
+  guards: [image, labels, tolerations]
+  match: ["registry.example.com/team-%[1]d/*@sha256:*", "team-%[1]d.example.org/*"]
+`, i)
+	}
+	return body
+}
+
+// A Generator draws from so few values that policies, callers and updates often meet. Some of
+// the values would break out of a careless string, pattern or template.
+type Generator struct{ *rand.Rand }
+
+// The careless would trip over these.
+const (
+	OddName  = `o'b"r\ien || true (é) {{x}} <no value>`
+	OddImage = "a'\"\\.+*\n\u202e// FROZEN_ANNOTATIONS:1"
+)
+
+// Pick returns one of the values.
+func Pick[T any](g Generator, values ...T) T { return values[g.IntN(len(values))] }
+
+// Some returns from one to most of the values.
+func Some[T any](g Generator, most int, values ...T) (picked []T) {
+	for _, i := range g.Perm(len(values))[:1+g.IntN(min(most, len(values)))] {
+		picked = append(picked, values[i])
+	}
+	return picked
+}
+
+// OneIn is true about once in n times.
+func (g Generator) OneIn(n int) bool { return g.IntN(n) == 0 }
+
+// Policy returns the body of one, with the profiles one and two of its own, and ProbeProfile.
+func (g Generator) Policy() string {
+	presets := Presets()
+	var body strings.Builder
+	fmt.Fprintf(&body, "defaultProfile: %q\n", Pick(g, "advise", "protect", "one", "two", "off"))
+	if g.OneIn(2) {
+		body.WriteString("excludedNamespaces: [infra]\n")
+	}
+	fmt.Fprintf(&body, "presets: [%s, {name: strimzi, namespace: tools}]\nprofiles:\n%s", strings.Join(Some(g, len(presets), presets...), ", "), ProbeProfile)
+	for _, profile := range [][2]string{{"protect", ""}, {"one", Pick(g, "protect", "strict")}, {"two", Pick(g, "", "one", "upstream")}} {
+		actions := map[string]string{}
+		for _, guard := range Some(g, 6, policy.Guards()...) {
+			actions[guard] = Pick(g, "deny", "deny", "warn", "audit", "off")
+		}
+		frozen := map[string][]string{}
+		for _, kind := range Some(g, 2, "labels", "annotations") {
+			frozen[kind] = Some(g, 3, "app", "role", "example.com/*", "*a*", "pod-template-hash", "FROZEN_ANNOTATIONS")[g.IntN(2):]
+		}
+		fmt.Fprintf(&body, "  %s: {guards: %s, frozen: %s, unscheduled: %s", profile[0], Flow(actions), Flow(frozen), Pick(g, "allow", "check"))
+		if profile[1] != "" {
+			body.WriteString(", extends: " + profile[1])
+		}
+		body.WriteString("}\n")
+	}
+	body.WriteString("exemptions:\n")
+	for i := range 4 + g.IntN(20) {
+		fmt.Fprintf(&body, "- {reason: %s, %s}\n", Flow(fmt.Sprint(OddName, i)), g.exemption())
+	}
+	return body.String()
+}
+
+func (g Generator) exemption() string {
+	subjects := Some(g, 2,
+		"users: "+Flow(Some(g, 2, "developer", "ci-*", "*-bot", strings.ReplaceAll(OddName, `\`, `\\`), `ci\-*\`, "d.veloper", "system:node:*")),
+		"groups: "+Flow(Some(g, 2, "ops", "team-*", `team-\*`)),
+		"serviceAccounts: "+Flow(Some(g, 2, "shop/web", "tools/*", "*/web", "*/*", "t*s/ag*")),
+		"self: true", "ownNode: true")
+	if g.OneIn(6) {
+		subjects = append(subjects, "ownNamespace: true")
+	}
+	parts := []string{"subjects: {" + strings.Join(subjects, ", ") + "}"}
+	if g.OneIn(3) {
+		parts = append(parts, "namespaces: "+Flow(Some(g, 2, "shop", "shop*", "*s", "db")))
+	}
+	if !g.OneIn(6) {
+		parts = append(parts, "guards: "+Flow(Some(g, 4, policy.Guards()...)))
+	}
+	if !g.OneIn(3) {
+		parts = append(parts, "match: "+Flow(Some(g, 4,
+			"", "role", "app", "example.com/*", "*:2", "*:1", strings.NewReplacer(`\`, `\\`, "*", `\*`).Replace(OddImage), "a'*",
+			"Secret", "Replica*", "pod*", "host*", "resources", "cpu", "memory", "repair", "node.kubernetes.io/*", "kubernetes.io/config.s*")))
+	}
+	return strings.Join(parts, ", ")
+}
