@@ -1,0 +1,122 @@
+// Package check says what applying a manifest would do to a live pod. The verdict is the cluster's,
+// from a dry run, and the engine supplies the exact fields and the effect.
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/stillpod/stillpod/cmd/internal/verdict"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/fields"
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// Result adds the cluster's answer to that of stillpod check.
+type Result struct {
+	Namespace string `json:"namespace"`
+	Pod       string `json:"pod"`
+	verdict.Result
+	// Changed has every field that an accepted update changes.
+	Changed []string         `json:"changed,omitempty"`
+	Refusal *cluster.Refusal `json:"refusal,omitempty"`
+	// Warnings has those of the cluster's that no finding stands for.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Run does as a client-side kubectl apply does.
+func Run(ctx context.Context, client cluster.Client, namespace string, manifest *unstructured.Unstructured) (Result, error) {
+	live, err := client.CoreV1().Pods(namespace).Get(ctx, manifest.GetName(), metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return Result{}, fmt.Errorf("there is no pod %s in namespace %s, so applying the manifest would create one", manifest.GetName(), namespace)
+	} else if err != nil {
+		return Result{}, err
+	}
+	patch, updated, err := apply(manifest, live)
+	if err != nil {
+		return Result{}, err
+	}
+	answer, err := client.DryRun(ctx, live, patch)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Namespace: namespace, Pod: live.Name, Refusal: answer.Refusal}
+	if answer.Refusal == nil {
+		updated = answer.Pod
+		if result.Changed, err = fields.Changed(live, updated); err != nil {
+			return Result{}, err
+		}
+	}
+	err = result.judge(live, updated, answer)
+	return result, err
+}
+
+// judge has the engine find all that any profile could, and keeps what the cluster's answer bears out.
+func (r *Result) judge(live, updated *corev1.Pod, answer cluster.Answer) error {
+	builtin, err := policy.Load("")
+	if err != nil {
+		return err
+	}
+	strict, err := builtin.Profile("strict")
+	if err != nil {
+		return err
+	}
+	update := validation.NewUpdate(validation.Main, live, updated)
+	found := verdict.Of(strict, update, authenticationv1.UserInfo{}, time.Now())
+	said := words(answer)
+	r.Result = verdict.Result{Allowed: answer.Refusal == nil, Profile: said.profile(), Findings: []policy.Finding{}}
+
+	if answer.Refusal != nil && answer.Refusal.By == cluster.Kubernetes {
+		r.keepRefused(found.Findings)
+		if len(r.Findings) > 0 {
+			r.Cause, r.Omitted = found.Cause, found.Omitted
+		}
+	} else {
+		r.Effect = new(update.Forecast(time.Now()))
+		for _, finding := range found.Findings {
+			if finding.Action = said.action(finding); finding.Action != policy.Off {
+				r.Findings = append(r.Findings, finding)
+			}
+		}
+	}
+	r.Warnings = said.warningsBeyond(r.Findings)
+	return nil
+}
+
+// keepRefused drops the broken rules that the server does not name: it has filled in their defaults.
+func (r *Result) keepRefused(findings []policy.Finding) {
+	for _, finding := range findings {
+		if finding.Rule != "" && slices.ContainsFunc(r.Refusal.Fields, func(field string) bool { return fields.Overlap(field, finding.Field) }) {
+			r.Findings = append(r.Findings, finding)
+		}
+	}
+}
+
+// Unexplained returns the refused fields that no finding accounts for.
+func (r Result) Unexplained() []string {
+	if r.Refusal == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Refusal.Fields), func(field string) bool {
+		return slices.ContainsFunc(r.Findings, func(f policy.Finding) bool { return f.Action == policy.Deny && fields.Overlap(field, f.Field) })
+	})
+}
+
+// IsWorded reports whether the findings say all that the refusal does.
+func (r Result) IsWorded() bool {
+	if r.Refusal == nil {
+		return true
+	}
+	denied := slices.DeleteFunc(slices.Clone(r.Findings), func(f policy.Finding) bool { return f.Action != policy.Deny })
+	return len(denied) > 0 && len(r.Unexplained()) == 0 && !strings.Contains(r.Refusal.Message, nativeMention("frozen"))
+}

@@ -1,0 +1,98 @@
+package scan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// guards asks the engine which guard has a key, so that there is no second list of them.
+type guards struct{ strict *policy.Profile }
+
+func newGuards() (guards, error) {
+	builtin, err := policy.Load("")
+	if err != nil {
+		return guards{}, err
+	}
+	strict, err := builtin.Profile("strict")
+	return guards{strict}, err
+}
+
+func (g guards) of(added metav1.ObjectMeta) string {
+	update := validation.NewUpdate(validation.Main, &corev1.Pod{}, &corev1.Pod{ObjectMeta: added})
+	for finding := range g.strict.GuardFindings(update, authenticationv1.UserInfo{}) {
+		return finding.Guard
+	}
+	return ""
+}
+
+func (g guards) ofLabel(key string) string {
+	return g.of(metav1.ObjectMeta{Labels: map[string]string{key: ""}})
+}
+
+func labelPath(key string) fieldpath.Path { return fieldpath.MakePathOrDie("metadata", "labels", key) }
+
+func (e *examination) examineOwners() {
+	const field = "metadata.ownerReferences"
+	for _, owner := range e.OwnerReferences {
+		if by := e.record.laterWriter(ownerPath(owner)); by != nil && !isControlPlane(by) {
+			e.report("owners", field, by, fmt.Sprintf("owner %s %s was added or changed", owner.Kind, owner.Name))
+		}
+	}
+	if len(e.OwnerReferences) > 0 {
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Labels)) {
+		if e.guards.ofLabel(key) == "identity-labels" && e.record.laterWriter(labelPath(key)) == nil {
+			e.report("owners", field, nil, "has a controller's label "+key+", but no owner")
+			return
+		}
+	}
+	// A controller lets go of a pod that has lost such a label.
+	if e.record.creator != nil && e.record.creator.Manager == controllerManager && e.GenerateName != "" {
+		e.report("owners", field, nil, "was made by a controller, but has no owner")
+	}
+}
+
+func (e *examination) examineLabels() {
+	report := func(key string, by *entry, reason string) {
+		e.report(e.guards.ofLabel(key), "metadata.labels["+key+"]", by, reason)
+	}
+	var wanted map[string]string
+	if e.template != nil {
+		wanted = e.template.labels
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Labels)) {
+		want, inTemplate := wanted[key]
+		reason, differs := fmt.Sprintf("set to %q", e.Labels[key]), inTemplate && want != e.Labels[key]
+		if differs {
+			reason += e.template.has(want)
+		}
+		if by := e.record.laterWriter(labelPath(key)); by != nil && !isControlPlane(by) {
+			report(key, by, reason)
+		} else if differs && e.creatorMayHaveEdited() {
+			report(key, e.record.creator, reason)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(wanted)) {
+		// If admission dropped it at creation, the creator still owns it.
+		if _, kept := e.Labels[key]; !kept && !e.record.creatorOwns(labelPath(key)) {
+			report(key, nil, "removed"+e.template.has(wanted[key]))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(e.Annotations)) {
+		if by := e.record.laterWriter(fieldpath.MakePathOrDie("metadata", "annotations", key)); by != nil && !isControlPlane(by) {
+			if guard := e.guards.of(metav1.ObjectMeta{Annotations: map[string]string{key: ""}}); guard != "" {
+				e.report(guard, "metadata.annotations["+key+"]", by, "added or changed")
+			}
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package scan
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+)
+
+// An examination gathers one pod's findings.
+type examination struct {
+	*corev1.Pod
+	record record
+	// template is what the pod was made from, if that is known.
+	template *template
+	guards   guards
+	findings []Finding
+}
+
+func examine(pod *corev1.Pod, owners *owners, guards guards) *examination {
+	e := &examination{Pod: pod, record: readRecord(pod), guards: guards}
+	// An adopted pod was not made from its owner's template.
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && e.record.laterWriter(ownerPath(*owner)) == nil {
+		e.template = owners.templateOf(pod)
+	}
+	e.examineSpec()
+	e.examineOwners()
+	e.examineLabels()
+	return e
+}
+
+func (e *examination) report(guard, field string, by *entry, reason string) {
+	finding := Finding{Namespace: e.Namespace, Pod: e.Name, Guard: guard, Field: field, Reason: reason}
+	if by != nil {
+		finding.Manager, finding.Time = by.Manager, by.Time
+	}
+	e.findings = append(e.findings, finding)
+}
+
+// creatorMayHaveEdited reports whether the record leaves room for a change that it does not show:
+// it was cleared, or the manager that created the pod has written to it again.
+func (e *examination) creatorMayHaveEdited() bool {
+	creator := e.record.creator
+	return creator == nil || creator.Time == nil || creator.Time.After(e.CreationTimestamp.Time)
+}
+
+func ownerPath(owner metav1.OwnerReference) fieldpath.Path {
+	return fieldpath.MakePathOrDie("metadata", "ownerReferences", fieldpath.KeyByFields("uid", string(owner.UID)))
+}

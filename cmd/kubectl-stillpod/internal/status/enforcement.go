@@ -1,0 +1,147 @@
+package status
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// mostPodsTried allows for a few that an exemption covers, or that something else keeps from being updated.
+const mostPodsTried = 5
+
+// A probe is a patch that Kubernetes accepts and that one guard fires on.
+type probe struct{ guard, patch string }
+
+func probesFor(pod *corev1.Pod) []probe {
+	container, _ := json.Marshal(pod.Spec.Containers[0].Name) // It is a string.
+	return []probe{
+		{"image", `{"spec": {"containers": [{"name": ` + string(container) + `, "image": "stillpod.invalid/probe"}]}}`},
+		{"identity-labels", `{"metadata": {"labels": {"pod-template-hash": "stillpod-probe"}}}`},
+		{"owners", `{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "ConfigMap", "name": "stillpod-probe", "uid": "stillpod-probe"}]}}`},
+		{"source-annotations", `{"metadata": {"annotations": {"kubernetes.io/config.hash": "stillpod-probe"}}}`},
+		{"labels", `{"metadata": {"labels": {"stillpod.dev/probe": "true"}}}`},
+		{"deadline", `{"spec": {"activeDeadlineSeconds": 1}}`},
+	}
+}
+
+// proveEnforcement looks for a denial or, if no namespace has a profile that denies, for a warning.
+func (in *inspection) proveEnforcement(ctx context.Context) Check {
+	outcome := in.tryPods(ctx)
+	outcome.Name = "enforcement"
+	return outcome
+}
+
+func (in *inspection) tryPods(ctx context.Context) Check {
+	// It would prove nothing, and would set off the alert on break-glass.
+	if group := in.breakGlassGroup(ctx); group != "" {
+		return Check{State: Unknown, Detail: "you are in the group " + group + ", which is never denied", Fix: "run this as another user, or with --as"}
+	}
+	candidates := slices.DeleteFunc(slices.Clone(in.Namespaces), func(n install.Namespace) bool { return len(n.Denies) == 0 })
+	if len(candidates) == 0 {
+		candidates = slices.DeleteFunc(slices.Clone(in.Namespaces), func(n install.Namespace) bool { return n.Profile == install.Off })
+	}
+	outcome := Check{State: Unknown, Detail: "there is no scheduled pod to try an update on", Fix: "run a pod in a namespace whose profile denies image swaps"}
+	keep := func(latest Check) {
+		if outcome.State != Problem {
+			outcome = latest
+		}
+	}
+	tried := 0
+	for _, namespace := range candidates {
+		// Most profiles do not judge a pod that has no node.
+		pods, err := in.client.CoreV1().Pods(namespace.Name).List(ctx, metav1.ListOptions{FieldSelector: "spec.nodeName!=", Limit: 2})
+		if err != nil {
+			keep(Check{State: Unknown, Detail: cluster.Explain(err)})
+			continue
+		}
+		for i := range pods.Items {
+			latest, settled := in.tryPod(ctx, namespace, &pods.Items[i])
+			if settled {
+				return latest
+			}
+			keep(latest)
+			if tried++; tried == mostPodsTried {
+				return outcome
+			}
+		}
+	}
+	return outcome
+}
+
+// tryPod's outcome is settled if stillpod answered, or if the call to it failed.
+func (in *inspection) tryPod(ctx context.Context, namespace install.Namespace, pod *corev1.Pod) (outcome Check, settled bool) {
+	denies := len(namespace.Denies) > 0
+	outcome = Check{State: Unknown, Detail: "profile " + namespace.Profile + " denies only " + strings.Join(namespace.Denies, ", ") + ", which this command does not try"}
+	for _, probe := range probesFor(pod) {
+		if denies && !slices.Contains(namespace.Denies, probe.guard) {
+			continue
+		}
+		tried := fmt.Sprintf("a dry run against guard %s on pod %s/%s", probe.guard, pod.Namespace, pod.Name)
+		answer, err := in.client.DryRun(ctx, pod, []byte(probe.patch))
+		switch refusal := answer.Refusal; {
+		case err != nil:
+			return Check{State: Unknown, Detail: "could not try an update: " + cluster.Explain(err)}, false
+		case refusal != nil && refusal.By == cluster.Stillpod:
+			return Check{State: OK, Detail: "profile " + namespace.Profile + " denied " + tried}, true
+		case refusal != nil && refusal.IsStillpod():
+			return Check{State: Problem, Detail: tried + " was refused, but not by the policy: " + refusal.String(), Fix: fixForFailedCall(refusal.Message)}, true
+		case refusal != nil && outcome.State != Problem:
+			outcome = Check{State: Unknown, Detail: tried + " was refused by something else: " + refusal.String(),
+				Fix: "see kubectl stillpod why -n " + pod.Namespace + " " + pod.Name}
+		case refusal != nil:
+		case denies:
+			outcome = Check{State: Problem, Detail: "profile " + namespace.Profile + " should deny " + tried + ", but it was accepted",
+				Fix: "if an exemption covers you or that pod, use --as or -n; otherwise " + reapply}
+		case slices.ContainsFunc(answer.Warnings, func(text string) bool {
+			return strings.HasPrefix(text, "stillpod: ") || strings.Contains(text, "stillpod's profile")
+		}):
+			return Check{State: OK, Detail: "profile " + namespace.Profile + " warned of " + tried}, true
+		default:
+			outcome = Check{State: Unknown, Detail: "no dry run on pod " + pod.Namespace + "/" + pod.Name + " got a warning: profile " + namespace.Profile +
+				" gives you none, or the call failed", Fix: "label a namespace " + install.ProfileLabel + "=protect, where a failed call shows"}
+		}
+	}
+	return outcome, false
+}
+
+const fixTrust = "make the webhooks' caBundle the CA of the serving certificate: check cert-manager's CA injector, or install the self-signed certificate again"
+
+func fixForFailedCall(message string) string {
+	switch {
+	case strings.Contains(message, "x509: certificate has expired"):
+		return fixExpiry
+	case strings.Contains(message, "x509:"):
+		return fixTrust
+	case strings.Contains(message, "could not find the requested resource"), strings.Contains(message, "resulted in error"):
+		return reapply
+	default:
+		return "bring the server up, and let the API server reach its port through any firewall or NetworkPolicy"
+	}
+}
+
+// breakGlassGroup returns the built-in exempt group that the caller is in, if it is known to be in one.
+func (in *inspection) breakGlassGroup(ctx context.Context) string {
+	self, err := in.client.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	builtin, loadErr := policy.Load("")
+	if err != nil || loadErr != nil {
+		return ""
+	}
+	for _, exemption := range builtin.Exemptions() {
+		for _, group := range exemption.Subjects.Groups {
+			if slices.Contains(self.Status.UserInfo.Groups, group) {
+				return group
+			}
+		}
+	}
+	return ""
+}

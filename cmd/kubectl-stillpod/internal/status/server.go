@@ -1,0 +1,112 @@
+package status
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// checkServer looks at what stands behind the webhooks. If answers is set, a dry run has reached it.
+func (in *inspection) checkServer(ctx context.Context, hash string, answers bool) {
+	const name, elsewhere = "replicas", ", so the server's replicas, certificate and policy were not looked at"
+	entries := in.objects.Entries()
+	at := slices.IndexFunc(entries, func(e admissionv1.ValidatingWebhook) bool { return e.ClientConfig.Service != nil })
+	if at < 0 {
+		in.add(name, Warning, "the webhooks call no Service"+elsewhere, "")
+		return
+	}
+	namespace := entries[at].ClientConfig.Service.Namespace
+	deployment, err := in.client.AppsV1().Deployments(namespace).Get(ctx, install.Name, metav1.GetOptions{})
+	switch missing := "there is no Deployment " + namespace + "/" + install.Name; {
+	case apierrors.IsNotFound(err) && answers:
+		in.add(name, Warning, missing+elsewhere, "")
+		return
+	case apierrors.IsNotFound(err):
+		in.add(name, Problem, missing, "install the server, or change to native mode")
+		return
+	case err != nil:
+		in.couldNotLook(name, err)
+		return
+	}
+
+	ready, wanted := deployment.Status.ReadyReplicas, ptr.Deref(deployment.Spec.Replicas, 1)
+	detail := fmt.Sprintf("%d of %d ready in namespace %s", ready, wanted, namespace)
+	switch fix := "see kubectl -n " + namespace + " describe pods -l " + install.Selector; {
+	case wanted == 0:
+		in.add(name, Problem, detail, "kubectl -n "+namespace+" scale deployment "+install.Name+" --replicas=2")
+	case ready == 0:
+		in.add(name, Problem, detail, fix)
+	case ready < wanted:
+		in.add(name, Warning, detail, fix)
+	default:
+		in.add(name, OK, detail, "")
+	}
+	replicas, unasked := in.askReplicas(ctx, namespace)
+	in.checkCertificate(ctx, deployment, replicas, unasked, answers)
+	if hash != "" {
+		in.checkHash(ctx, deployment, replicas, unasked, hash)
+	}
+}
+
+func (in *inspection) checkHash(ctx context.Context, deployment *appsv1.Deployment, replicas []replica, unasked error, want string) {
+	const name = "policy"
+	for _, replica := range replicas {
+		if replica.hash != want {
+			in.add(name, Problem, fmt.Sprintf("pod %s has the policy %q, but the admission objects have %q", replica.name, replica.hash, want),
+				"unless a rollout is under way, "+reapply)
+			return
+		}
+	}
+	if unasked == nil {
+		in.add(name, OK, "hash "+want+", in the server and in the admission objects", "")
+		return
+	}
+	// A firewall often keeps the API server from the metrics port.
+	switch stored, err := in.storedHash(ctx, deployment); {
+	case err != nil:
+		in.add(name, Unknown, cluster.Explain(unasked), "")
+		in.couldNotLook(name, err)
+	case stored != want:
+		in.add(name, Problem, fmt.Sprintf("the server's ConfigMap has the policy %q, but the admission objects have %q", stored, want),
+			"if this plugin is of the server's release, "+reapply)
+	default:
+		in.add(name, OK, "hash "+want+", in the server's ConfigMap and in the admission objects; the server could not be asked: "+cluster.Explain(unasked), "")
+	}
+}
+
+func (in *inspection) storedHash(ctx context.Context, deployment *appsv1.Deployment) (string, error) {
+	source := volume(deployment, "policy").ConfigMap
+	if source == nil {
+		return "", errors.New("the Deployment has no ConfigMap volume named policy")
+	}
+	configMap, err := in.client.CoreV1().ConfigMaps(deployment.Namespace).Get(ctx, source.Name, metav1.GetOptions{})
+	if err != nil {
+		return "", err
+	}
+	stored, err := policy.Parse([]byte(configMap.Data["policy.yaml"]))
+	if err != nil {
+		return "", fmt.Errorf("policy.yaml in ConfigMap %s: %w", source.Name, err)
+	}
+	return stored.Hash()
+}
+
+func volume(deployment *appsv1.Deployment, name string) corev1.VolumeSource {
+	for _, volume := range deployment.Spec.Template.Spec.Volumes {
+		if volume.Name == name {
+			return volume.VolumeSource
+		}
+	}
+	return corev1.VolumeSource{}
+}

@@ -1,0 +1,111 @@
+// Command kubectl-stillpod asks a live cluster whether stillpod is enforcing, what has been changed
+// in place, and why a pod cannot be updated. It is a binary of its own so that the server has no API client.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // the kubeconfig providers that kubectl has
+
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+)
+
+// An exitStatus ends a command that has already printed its result.
+type exitStatus int
+
+const (
+	exitFinding      exitStatus = 1
+	exitCouldNotTell exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+func main() {
+	args := os.Args[1:]
+	// kubectl completes a plugin's arguments by running a program of this name.
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {
+		args = append([]string{cobra.ShellCompRequestCmd}, args...)
+	}
+	os.Exit(run(args, os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "kubectl-stillpod",
+		Short: "Ask a cluster about changes to its pods",
+		Long: "Ask a cluster about changes to its pods. Nothing is stored: every write is a dry run.\n\n" +
+			"The exit status is 0 when all is well, 1 on a finding, and 2 when the command could not tell.",
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl stillpod"},
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	kube := kubeFlags{genericclioptions.NewConfigFlags(true)}
+	kube.AddFlags(root.PersistentFlags())
+	kube.completeFlags(root)
+	root.AddCommand(statusCommand(kube), scanCommand(kube), checkCommand(kube), whyCommand(kube))
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.Execute()
+	if status, printed := errors.AsType[exitStatus](err); printed || err == nil {
+		return int(status)
+	}
+	_, _ = fmt.Fprintln(stderr, "kubectl stillpod:", terminal.Printable(cluster.Explain(err)))
+	return int(exitCouldNotTell)
+}
+
+// kubeFlags are kubectl's own.
+type kubeFlags struct{ *genericclioptions.ConfigFlags }
+
+// connect also returns the namespace of -n, or else of the context.
+func (k kubeFlags) connect() (client cluster.Client, namespace string, err error) {
+	config, err := k.ToRESTConfig()
+	if err != nil {
+		return client, "", err
+	}
+	if namespace, _, err = k.ToRawKubeConfigLoader().Namespace(); err != nil {
+		return client, "", err
+	}
+	client, err = cluster.Connect(config)
+	return client, namespace, err
+}
+
+// finish prints a result and ends with its status. A finding counts for more than a doubt.
+func finish[T any](cmd *cobra.Command, format terminal.Format, result T, render func(*terminal.Page, T), found, unsure bool) error {
+	switch err := terminal.Write(cmd.OutOrStdout(), format, result, render); {
+	case err != nil:
+		return err
+	case found:
+		return exitFinding
+	case unsure:
+		return exitCouldNotTell
+	default:
+		return nil
+	}
+}
+
+// writeTable lays out rows as kubectl does.
+func writeTable(p *terminal.Page, rows [][]string) {
+	table := tabwriter.NewWriter(p, 0, 0, 3, ' ', 0)
+	for _, row := range rows {
+		for i := range row {
+			row[i] = terminal.Printable(row[i])
+		}
+		_, _ = fmt.Fprintln(table, strings.Join(row, "\t")) // A page takes all that it is given.
+	}
+	_ = table.Flush()
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/status"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+func statusCommand(kube kubeFlags) *cobra.Command {
+	var (
+		output        terminal.Format
+		options       status.Options
+		allNamespaces bool
+	)
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Say whether stillpod is installed, healthy and enforcing",
+		Long: "Say whether stillpod is installed and healthy, and prove that it enforces with a dry-run update of a pod.\n" +
+			"It looks at every namespace, unless -n or -l narrows them.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, _, err := kube.connect()
+			if err != nil {
+				return err
+			}
+			if !allNamespaces {
+				options.Namespace = *kube.Namespace
+			}
+			report, err := status.Run(cmd.Context(), client, options)
+			if err != nil {
+				return err
+			}
+			return finish(cmd, output, report, renderStatus, report.Has(status.Problem), report.Has(status.Unknown))
+		},
+	}
+	output.Register(cmd)
+	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "look at every namespace, even with -n")
+	cmd.Flags().StringVarP(&options.Selector, "selector", "l", "", "label `selector` for the namespaces")
+	return cmd
+}
+
+func renderStatus(p *terminal.Page, report status.Report) {
+	colours := map[status.State]policy.Action{status.OK: policy.Exempt, status.Warning: policy.Warn, status.Unknown: policy.Warn, status.Problem: policy.Deny}
+	const state, rest = "%-10s", "%-14s%s"
+	p.Plain(fmt.Sprintf(state+rest, "STATE", "CHECK", "DETAIL"))
+	for _, check := range report.Checks {
+		p.Line(colours[check.State], fmt.Sprintf(state, check.State), fmt.Sprintf(rest, check.Name, check.Detail))
+		if check.Fix != "" {
+			p.Plain(fmt.Sprintf(state+rest, "", "", "fix: "+check.Fix))
+		}
+	}
+	if len(report.Namespaces) == 0 {
+		return
+	}
+	rows := [][]string{{"NAMESPACE", "PROFILE", "FROM", "DENIES"}}
+	for _, n := range report.Namespaces {
+		if n.BadLabel != nil {
+			n.From += fmt.Sprintf(" (%q names no profile)", *n.BadLabel)
+		}
+		rows = append(rows, []string{n.Name, n.Profile, n.From, cmp.Or(strings.Join(n.Denies, ","), "-")})
+	}
+	p.Plain("")
+	writeTable(p, rows)
+}
