@@ -94,10 +94,10 @@ func renderMutators(p *terminal.Page, report why.Report) {
 		p.Line(policy.Warn, "could not look for every mutator", ": "+unread)
 	}
 	switch {
-	case report.Mutated() && len(report.Mutators) > 0:
-		p.Plain("fix: limit the mutator that makes this change to CREATE, or keep this pod out of its selectors")
-	case report.Mutated() && len(report.Unread) == 0:
+	case report.Mutated() && len(report.Mutators)+len(report.Unread) == 0:
 		p.Plain("No mutating webhook or policy matches, so look for a built-in admission plugin.")
+	case report.Mutated():
+		p.Plain("fix: limit the mutator that makes this change to CREATE, or keep this pod out of its selectors")
 	case report.Stuck():
 		p.Plain("fix: repair what refuses the update, or keep this pod out of its selectors")
 	}

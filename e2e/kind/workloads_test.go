@@ -10,6 +10,9 @@ import (
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 )
 
+// workloadPods is how many testdata/workloads.yaml makes on one node.
+const workloadPods = 8
+
 // workloadsComplete takes every kind of controller through its work under strict. None of it may
 // be denied, or even wait for a call that fails.
 func (c *cluster) workloadsComplete(t *testing.T, name string) {
@@ -29,7 +32,6 @@ func (c *cluster) workloadsComplete(t *testing.T, name string) {
 		t.Run("job", func(t *testing.T) {
 			t.Parallel()
 			n.must(t, "wait", "--for=condition=Complete", "job/finite", timeout)
-			n.must(t, "delete", "job/finite", "--cascade=foreground", timeout)
 		})
 		t.Run("orphaning and adoption", func(t *testing.T) {
 			t.Parallel()
@@ -41,6 +43,8 @@ func (c *cluster) workloadsComplete(t *testing.T, name string) {
 			n.must(t, "wait", "--for=delete", "pod/web", timeout)
 		})
 	})
+	t.Run("scan finds nothing", func(t *testing.T) { n.scanFindsNothing(t, workloadPods) })
+	n.must(t, "delete", "job/finite", "--cascade=foreground", timeout)
 	n.must(t, "delete", "namespace", name, timeout)
 
 	if more := c.apiServerCounts(t, "rejection_count", "fail_open_count") - troubles; more != 0 {

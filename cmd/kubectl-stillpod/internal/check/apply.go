@@ -3,6 +3,7 @@ package check
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -42,5 +43,16 @@ func apply(manifest *unstructured.Unstructured, live *corev1.Pod) (patch []byte,
 		return nil, nil, errors.New("kubectl apply could not merge the manifest into the live pod; " +
 			"look for a list entry whose name is missing or repeated, or a damaged last-applied-configuration annotation")
 	}
+	restoreDefaultTolerations(live, merged)
 	return patch, merged, nil
+}
+
+// restoreDefaultTolerations does as the API server will, so that a finding names only what the manifest has lost.
+func restoreDefaultTolerations(live, merged *corev1.Pod) {
+	for _, stored := range live.Spec.Tolerations {
+		isDefault := stored.Key == corev1.TaintNodeNotReady || stored.Key == corev1.TaintNodeUnreachable
+		if isDefault && !slices.ContainsFunc(merged.Spec.Tolerations, func(t corev1.Toleration) bool { return t.Key == stored.Key }) {
+			merged.Spec.Tolerations = append(merged.Spec.Tolerations, stored)
+		}
+	}
 }

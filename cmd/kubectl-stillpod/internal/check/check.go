@@ -57,8 +57,10 @@ func Run(ctx context.Context, client cluster.Client, namespace string, manifest 
 			return Result{}, err
 		}
 	}
-	err = result.judge(live, updated, answer)
-	return result, err
+	if err := result.judge(live, updated, answer); err != nil {
+		return Result{}, err
+	}
+	return result, nil
 }
 
 // judge has the engine find all that any profile could, and keeps what the cluster's answer bears out.

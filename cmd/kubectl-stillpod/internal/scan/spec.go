@@ -24,7 +24,8 @@ func (e *examination) examineSpec() {
 		return
 	}
 
-	unexplained := edits > int64(len(e.Spec.EphemeralContainers)) && !e.record.othersWroteSpec()
+	edits -= int64(len(e.Spec.EphemeralContainers))
+	unexplained := edits > 0 && !e.record.othersWroteSpec()
 	creatorSuspected := edits > 0 && (e.creatorMayHaveEdited() || unexplained && !e.mayHaveBeenGated())
 	before := len(e.findings)
 	for c := range e.containers() {

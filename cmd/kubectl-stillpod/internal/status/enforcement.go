@@ -36,12 +36,6 @@ func probesFor(pod *corev1.Pod) []probe {
 
 // proveEnforcement looks for a denial or, if no namespace has a profile that denies, for a warning.
 func (in *inspection) proveEnforcement(ctx context.Context) Check {
-	outcome := in.tryPods(ctx)
-	outcome.Name = "enforcement"
-	return outcome
-}
-
-func (in *inspection) tryPods(ctx context.Context) Check {
 	// It would prove nothing, and would set off the alert on break-glass.
 	if group := in.breakGlassGroup(ctx); group != "" {
 		return Check{State: Unknown, Detail: "you are in the group " + group + ", which is never denied", Fix: "run this as another user, or with --as"}
@@ -95,16 +89,14 @@ func (in *inspection) tryPod(ctx context.Context, namespace install.Namespace, p
 			return Check{State: OK, Detail: "profile " + namespace.Profile + " denied " + tried}, true
 		case refusal != nil && refusal.IsStillpod():
 			return Check{State: Problem, Detail: tried + " was refused, but not by the policy: " + refusal.String(), Fix: fixForFailedCall(refusal.Message)}, true
-		case refusal != nil && outcome.State != Problem:
+		case outcome.State == Problem: // The first is the one to report.
+		case refusal != nil:
 			outcome = Check{State: Unknown, Detail: tried + " was refused by something else: " + refusal.String(),
 				Fix: "see kubectl stillpod why -n " + pod.Namespace + " " + pod.Name}
-		case refusal != nil:
 		case denies:
 			outcome = Check{State: Problem, Detail: "profile " + namespace.Profile + " should deny " + tried + ", but it was accepted",
 				Fix: "if an exemption covers you or that pod, use --as or -n; otherwise " + reapply}
-		case slices.ContainsFunc(answer.Warnings, func(text string) bool {
-			return strings.HasPrefix(text, "stillpod: ") || strings.Contains(text, "stillpod's profile")
-		}):
+		case slices.ContainsFunc(answer.Warnings, isGuardWarning):
 			return Check{State: OK, Detail: "profile " + namespace.Profile + " warned of " + tried}, true
 		default:
 			outcome = Check{State: Unknown, Detail: "no dry run on pod " + pod.Namespace + "/" + pod.Name + " got a warning: profile " + namespace.Profile +
@@ -112,6 +104,11 @@ func (in *inspection) tryPod(ctx context.Context, namespace install.Namespace, p
 		}
 	}
 	return outcome, false
+}
+
+// isGuardWarning knows the server's words and native mode's.
+func isGuardWarning(text string) bool {
+	return strings.HasPrefix(text, "stillpod: ") && strings.Contains(text, " (guard ") || strings.Contains(text, "stillpod's profile")
 }
 
 const fixTrust = "make the webhooks' caBundle the CA of the serving certificate: check cert-manager's CA injector, or install the self-signed certificate again"

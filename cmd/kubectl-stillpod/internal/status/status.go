@@ -87,14 +87,14 @@ func Run(ctx context.Context, client cluster.Client, options Options) (Report, e
 		return in.Report, nil
 	}
 	hash := in.checkObjects()
-	var enforcement []Check
+	proof := Check{State: Unknown, Detail: "not tried, since the namespaces' profiles are not known"}
 	if in.checkNamespaces(ctx, options) {
-		enforcement = append(enforcement, in.proveEnforcement(ctx))
+		proof = in.proveEnforcement(ctx)
 	}
 	if in.Mode == "webhook" {
-		in.checkServer(ctx, hash, len(enforcement) > 0 && enforcement[0].State == OK)
+		in.checkServer(ctx, hash, proof.State == OK)
 	}
-	in.Checks = append(in.Checks, enforcement...)
+	in.add("enforcement", proof.State, proof.Detail, proof.Fix)
 	return in.Report, nil
 }
 
