@@ -12,6 +12,7 @@ import (
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -125,6 +126,8 @@ func (s *suite) scan(t *testing.T) {
 	}
 	data, err := json.Marshal(appsv1.StatefulSet{Spec: appsv1.StatefulSetSpec{Template: template}})
 	harness.Must(t, errors.Join(err, s.Create(owner, &appsv1.ControllerRevision{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "db-1"}, Data: runtime.RawExtension{Raw: data}})))
+	room := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("8")} // A resize has to fit its node.
+	s.keep(t, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-1"}, Status: corev1.NodeStatus{Allocatable: room}})
 	s.keep(t, mutator(t, "injector", namespace, registrationv1.Create))
 	harness.Eventually(t, "the injector", func() error {
 		pod := webPod(namespace, "probe")
@@ -196,6 +199,23 @@ func (s *suite) scan(t *testing.T) {
 		s.grant(t, "lister", "list", "pods")
 		s.patch(t, webPod(namespace, "untouched"), controllers, `{"metadata": {"labels": {"only": "this"}}}`)
 		s.await(t, "scan -A -l only --as lister", 2, "0 of 1 pods", `Role in namespace scanned, with the rule \{apiGroups: \["apps"\], resources: \["replicasets"\], verbs: \["get"\]`)
+	})
+	t.Run("the creator's own later changes", func(t *testing.T) {
+		s.namespace(t, "later", "")
+		for _, name := range []string{"annotated", "swapped"} {
+			pod := webPod("later", name)
+			pod.Spec.NodeName = ""
+			harness.Must(t, s.Admin.Create(t.Context(), pod, client.FieldOwner("kubectl")))
+			harness.Must(t, s.Client.CoreV1().Pods("later").Bind(t.Context(), &corev1.Binding{ObjectMeta: pod.ObjectMeta, Target: corev1.ObjectReference{Name: "node-1"}}, metav1.CreateOptions{}))
+		}
+		s.apply(t, webPod("later", "reverted"), "gitops")
+		time.Sleep(time.Second) // The record has times to the second.
+		s.apply(t, &corev1.Pod{TypeMeta: swapped.TypeMeta, ObjectMeta: metav1.ObjectMeta{Namespace: "later", Name: "reverted"},
+			Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "example.com/web:2"}}}}, "person")
+		s.apply(t, webPod("later", "reverted"), "gitops")
+		s.patch(t, webPod("later", "annotated"), "kubectl", `{"metadata": {"annotations": {"note": "x"}}}`)
+		s.patch(t, webPod("later", "swapped"), "kubectl", swapImage)
+		s.await(t, "scan -n later", 1, `swapped +image +spec.containers\[0\].image +kubectl .*generation 2`, `reverted +image .*generation 3`, "!labels", "in 2 of 3 pods")
 	})
 	t.Run("a template that changed after the pod is not held against it", func(t *testing.T) {
 		s.namespace(t, "retemplated", "")

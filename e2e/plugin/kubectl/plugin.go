@@ -46,6 +46,6 @@ func (p Plugin) ThroughKubectl(args ...string) *exec.Cmd {
 func (p Plugin) command(program string, args []string) *exec.Cmd {
 	command := exec.Command(program, args...)
 	command.Dir = p.Dir
-	command.Env = append(os.Environ(), "KUBECONFIG="+filepath.Join(p.Dir, "kubeconfig"), "PATH="+p.Dir)
+	command.Env = append(os.Environ(), "KUBECONFIG="+filepath.Join(p.Dir, "kubeconfig"), "PATH="+p.Dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return command
 }

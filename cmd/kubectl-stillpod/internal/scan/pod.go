@@ -39,8 +39,7 @@ func (e *examination) report(guard, field string, by *entry, reason string) {
 // creatorMayHaveEdited reports whether the record leaves room for a change that it does not show:
 // it was cleared, or the manager that created the pod has written to it again.
 func (e *examination) creatorMayHaveEdited() bool {
-	creator := e.record.creator
-	return creator == nil || creator.Time == nil || creator.Time.After(e.CreationTimestamp.Time)
+	return e.record.creator == nil || wroteAfter(*e.record.creator, e.CreationTimestamp)
 }
 
 func ownerPath(owner metav1.OwnerReference) fieldpath.Path {

@@ -39,11 +39,13 @@ func readRecord(pod *corev1.Pod) record {
 			}
 		}
 	}
-	// Server-side apply shares the names with whoever applies later.
+	// Server-side apply shares the names with whoever applies later. If all have written since, the fullest is the best guess.
 	rank := func(e entry) int {
 		switch {
 		case e.Operation == metav1.ManagedFieldsOperationUpdate:
 			return 0
+		case wroteAfter(e, pod.CreationTimestamp):
+			return 3
 		case lostImage[e.Manager]:
 			return 1
 		default:
@@ -51,7 +53,7 @@ func readRecord(pod *corev1.Pod) record {
 		}
 	}
 	if len(candidates) > 0 {
-		r.creator = new(slices.MinFunc(candidates, func(a, b entry) int { return cmp.Or(rank(a)-rank(b), byTime(a, b)) }))
+		r.creator = new(slices.MinFunc(candidates, func(a, b entry) int { return cmp.Or(rank(a)-rank(b), b.Size()-a.Size()) }))
 	}
 	return r
 }
@@ -61,6 +63,8 @@ func sameManager(a entry) func(entry) bool {
 		return a.Manager == b.Manager && a.Operation == b.Operation && a.Subresource == b.Subresource
 	}
 }
+
+func wroteAfter(e entry, t metav1.Time) bool { return e.Time == nil || e.Time.After(t.Time) }
 
 func byTime(a, b entry) int {
 	return cmp.Or(a.Time, &metav1.Time{}).Compare(cmp.Or(b.Time, &metav1.Time{}).Time)
@@ -89,9 +93,11 @@ func (r record) laterWriter(path fieldpath.Path) *entry {
 }
 
 // othersWroteSpec reports whether any manager but the creator can account for a new generation.
+// An apply cannot, since it may only have shared what was there.
 func (r record) othersWroteSpec() bool {
 	return slices.ContainsFunc(r.Owners(fieldpath.MakePathOrDie("spec")), func(e entry) bool {
-		return r.creator == nil || !sameManager(*r.creator)(e)
+		shares := e.Operation == metav1.ManagedFieldsOperationApply && e.Subresource == ""
+		return !shares && (r.creator == nil || !sameManager(*r.creator)(e))
 	})
 }
 

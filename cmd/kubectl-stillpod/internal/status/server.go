@@ -99,7 +99,7 @@ func (in *inspection) storedHash(ctx context.Context, deployment *appsv1.Deploym
 	if err != nil {
 		return "", fmt.Errorf("policy.yaml in ConfigMap %s: %w", source.Name, err)
 	}
-	return stored.Hash()
+	return stored.Hash(), nil
 }
 
 func volume(deployment *appsv1.Deployment, name string) corev1.VolumeSource {
