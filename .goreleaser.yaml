@@ -41,6 +41,7 @@ krews:
   description: |
     Finds pods that were changed after their creation, says what applying a manifest to a live pod
     would do and why a pod is stuck, and checks that stillpod is enforcing. Every write is a dry run.
+  caveats: For completion, link kubectl-stillpod under the name kubectl_complete-stillpod.
   skip_upload: true
 snapshot:
   version_template: 0.0.0-snapshot

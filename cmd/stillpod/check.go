@@ -64,7 +64,7 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) error {
 	result.Assumed = assumed
 	if isLive(request.Old) && isBare(request.New) || isBare(request.Old) && isLive(request.New) {
 		result.Note = "the pods are in different forms: one is live, with the cluster's defaults, and the other is a bare manifest; " +
-			"to test a manifest against a live pod, use kubectl apply --dry-run=server"
+			"to test a manifest against a live pod, use kubectl stillpod check -f"
 	}
 
 	if err := terminal.Write(cmd.OutOrStdout(), f.output, result, verdict.Render); err != nil || result.Allowed {

@@ -68,7 +68,7 @@ func TestCheck(t *testing.T) {
 		"an exempt group": {podYAML, edit("web:1", "web:2"), "--profile=protect --as-group=stillpod:break-glass", 0, "exemption: break-glass"},
 		"unscheduled":     {unscheduled, unscheduled + "    workingDir: /srv\n", "", 1, "spec.containers[0].workingDir (rule spec-immutable)"},
 		"a subresource":   {podYAML, podYAML + "  ephemeralContainers: [{name: shell, image: tools}]\n", "--subresource=ephemeralcontainers", 0, "allowed; starts container shell"},
-		"different forms": {live, podYAML, "", 1, "kubectl apply --dry-run=server\ndenied"},
+		"different forms": {live, podYAML, "", 1, "kubectl stillpod check -f\ndenied"},
 		"misspelt":        {podYAML, edit("image:", "imgae:"), "", 2, `unknown field "spec.containers[0].imgae"`},
 		"a repeated key":  {podYAML, podYAML + "    image: web:2\n", "", 2, `"image" already set`},
 		"another kind":    {podYAML, edit("kind: Pod", "kind: Deployment"), "", 2, "standard input: holds Deployment web, not a Pod"},

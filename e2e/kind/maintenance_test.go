@@ -27,7 +27,7 @@ const ownPods = "--selector=app.kubernetes.io/name=stillpod"
 func (c *cluster) maintenanceLosesNoRequest(t *testing.T) {
 	own, busy := namespace{c, "stillpod"}, c.namespaceWithPod(t, "busy", "strict")
 
-	// An exempt user's updates pass only on stillpod's word, so none can fail unseen.
+	// An exempt user's updates are sent to be recorded, so the API server counts each call that fails.
 	policy, err := os.ReadFile("testdata/policy.yaml")
 	harness.Must(t, err)
 	harness.Must(t, os.WriteFile(filepath.Join(os.Getenv("MANIFESTS"), "base/policy.yaml"), policy, 0o600))
@@ -38,6 +38,8 @@ func (c *cluster) maintenanceLosesNoRequest(t *testing.T) {
 	stop := busy.relabelContinuously(t)
 	defer stop()
 
+	// This renewal is from a second clone, which lacks the first one's CA.
+	harness.Must(t, os.RemoveAll(filepath.Join(os.Getenv("MANIFESTS"), "components/self-signed/pki")))
 	install(t)
 	// The kubelet refreshes a pod's Secret volumes whenever it syncs the pod.
 	nudges := 0

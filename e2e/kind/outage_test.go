@@ -18,6 +18,12 @@ func (c *cluster) outageWedgesNothing(t *testing.T) {
 			t.Error("the API server's counter, on which other tests rely, missed that")
 		}
 	})
+	t.Run("an exempt caller's passes", func(t *testing.T) {
+		strict.must(t, swapImage("--as=system:serviceaccount:tekton-pipelines:tekton-pipelines-controller", "--as-group=system:masters")...)
+	})
+	t.Run("a forged address is refused", func(t *testing.T) {
+		protected.refused(t, failedClosed, "patch", "pod/web", "--subresource=status", "--type=merge", "-p", `{"status": {"podIP": "192.0.2.9", "podIPs": null}}`)
+	})
 	t.Run("workloads complete", func(t *testing.T) { c.workloadsComplete(t, "strict-down") })
 	t.Run("an admin removes a finalizer", func(t *testing.T) {
 		strict.must(t, "delete", "pod/web", "--wait=false")

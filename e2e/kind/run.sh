@@ -34,7 +34,10 @@ done
 cp -R manifests "$MANIFESTS"
 rm -rf "$MANIFESTS/components/self-signed/pki"
 sed 's|^# \(- .*/explain\)|\1|' manifests/self-signed/kustomization.yaml >"$MANIFESTS/self-signed/kustomization.yaml"
+sed 's|^presets: .*|presets: [tekton]|' manifests/base/policy.yaml >"$MANIFESTS/base/policy.yaml"
+# IMAGE has to win over an image that the kustomization names.
+sed 's|newName: .*|newName: example.com/elsewhere|' manifests/base/kustomization.yaml >"$MANIFESTS/base/kustomization.yaml"
 make install-self-signed
 
 cd e2e
-STILLPOD_KIND_KUBECONFIG=$KUBECONFIG go test -count=1 -v -parallel 8 -timeout 25m ./kind
+STILLPOD_KIND_KUBECONFIG=$KUBECONFIG go test -count=1 -v -parallel 8 -timeout 30m ./kind

@@ -40,11 +40,17 @@ func TestKind(t *testing.T) {
 	harness.Must(t, err)
 
 	c.awaitVerdicts(t, c.namespaceWithPod(t, "ready", "protect"))
+	t.Run("status", func(t *testing.T) {
+		if output := (namespace{c, "ready"}).plugin(t, "status"); !strings.Contains(string(output), "in the server and") {
+			t.Errorf("the server's own hash was not read:\n%s", output)
+		}
+	})
 	t.Run("kubectl", c.kubectlSeesVerdicts)
 	t.Run("forecast", c.forecastMatchesTheKubelet)
 	t.Run("workloads under strict", func(t *testing.T) { c.workloadsComplete(t, "strict-up") })
 	t.Run("outage", c.outageWedgesNothing)
 	t.Run("renewal and restart", c.maintenanceLosesNoRequest)
+	t.Run("helm", c.helmLosesNoRequest)
 }
 
 // A namespace runs kubectl in one.
@@ -107,10 +113,10 @@ func swapImage(flags ...string) []string {
 	return append([]string{"set", "image", "pod/web", "app=localhost/workload:2"}, flags...)
 }
 
-// awaitVerdicts waits until the API server reaches stillpod through the Service.
+// awaitVerdicts waits until a denial comes with its reason, from the server or from a native policy.
 func (c *cluster) awaitVerdicts(t *testing.T, protected namespace) {
 	harness.Eventually(t, "a verdict from stillpod", func() error {
-		if output, _ := protected.kubectl("", swapImage("--dry-run=server")...); !strings.Contains(output, "guard image") {
+		if output, _ := protected.kubectl("", swapImage("--dry-run=server")...); !strings.Contains(strings.ToLower(output), "guard image") {
 			return errors.New(output)
 		}
 		return nil

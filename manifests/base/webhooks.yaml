@@ -55,15 +55,13 @@ webhooks:
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
           (
-            request.?subResource.orValue('') in [""] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) &&
           size([optional.none()].map(always,
             [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
               [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
                 new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          object.spec.?tolerations != oldObject.spec.?tolerations &&
           (
             size([optional.none()].map(always,
               [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
@@ -170,9 +168,8 @@ webhooks:
         // image
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
-          request.?subResource.orValue('') in [""] && (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers)) ||
+          object.spec.containers != oldObject.spec.containers ||
+          object.spec.?initContainers != oldObject.spec.?initContainers) ||
         // owners
         object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
         // identity-labels
@@ -201,9 +198,8 @@ webhooks:
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
           (
-            request.?subResource.orValue('') in [""] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) &&
           size([optional.none()].map(always,
             [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
               [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
@@ -299,19 +295,17 @@ webhooks:
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       has(oldObject.spec.nodeName) &&
       (
-        // image, tolerations, deadline, debug
+        // image, tolerations, deadline
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
           (
-            request.?subResource.orValue('') in [""] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) &&
           size([optional.none()].map(always,
             [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
               [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
                 new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          object.spec.?tolerations != oldObject.spec.?tolerations &&
           (
             size([optional.none()].map(always,
               [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
@@ -324,13 +318,8 @@ webhooks:
                         after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
                       after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
                       after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-          size([""]) > 0 ||
-          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0) ||
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
+          size([""]) > 0) ||
         // owners
         object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
         size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
@@ -386,16 +375,20 @@ webhooks:
                   (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
                     s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
                       dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0))) &&
+                    values[0] != values[1])[0]))))[0])[0]) > 0)) ||
+        // debug
+        request.?subResource.orValue('') == 'ephemeralcontainers' &&
+        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
+        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0) &&
       // and not denied
       !(
         (
           // image
           object.metadata.?generation != oldObject.metadata.?generation &&
           (
-            request.?subResource.orValue('') in [""] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers)) ||
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) ||
           // owners
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
           // identity-labels
@@ -424,9 +417,8 @@ webhooks:
           object.metadata.?generation != oldObject.metadata.?generation &&
           (
             (
-              request.?subResource.orValue('') in [""] && (
-                object.spec.containers != oldObject.spec.containers ||
-                object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers) &&
             size([optional.none()].map(always,
               [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
                 [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
@@ -521,22 +513,13 @@ webhooks:
         "system:serviceaccount:kube-system:statefulset-controller",
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       (
-        // image, tolerations, deadline, debug, resize
+        // image, tolerations, deadline
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
-          request.?subResource.orValue('') in [""] && (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?tolerations != oldObject.spec.?tolerations) ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
-          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) ||
-          request.?subResource.orValue('') in ["resize"] && (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers ||
-            object.spec.?resources != oldObject.spec.?resources)) ||
+          object.spec.containers != oldObject.spec.containers ||
+          object.spec.?initContainers != oldObject.spec.?initContainers ||
+          object.spec.?tolerations != oldObject.spec.?tolerations ||
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
         // owners
         object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
         // identity-labels, labels
@@ -555,22 +538,29 @@ webhooks:
           dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
           dyn(object.status).?resources != dyn(oldObject.status).?resources ||
           dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
+          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) ||
+        // debug
+        request.?subResource.orValue('') == 'ephemeralcontainers' &&
+        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers ||
+        // resize
+        request.?subResource.orValue('') == 'resize' &&
+        (
+          object.spec.containers != oldObject.spec.containers ||
+          object.spec.?initContainers != oldObject.spec.?initContainers ||
+          object.spec.?resources != oldObject.spec.?resources)) &&
       !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
       (
-        // image, tolerations, deadline, debug, resize
+        // image, tolerations, deadline
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
           (
-            request.?subResource.orValue('') in [""] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) &&
           size([optional.none()].map(always,
             [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
               [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
                 new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          object.spec.?tolerations != oldObject.spec.?tolerations &&
           (
             size([optional.none()].map(always,
               [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
@@ -583,28 +573,8 @@ webhooks:
                         after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
                       after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
                       after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-          size([""]) > 0 ||
-          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-          (
-            request.?subResource.orValue('') in ["resize"] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers ||
-              object.spec.?resources != oldObject.spec.?resources)) &&
-          (
-            size([optional.none()].map(always,
-              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                    ["cpu", "memory"].filter(key, pairs.exists(pair,
-                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                        amounts[1].isGreaterThan(amounts[0]))[0] ||
-                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)) ||
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
+          size([""]) > 0) ||
         // owners
         object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
         size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
@@ -660,7 +630,29 @@ webhooks:
                   (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
                     s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
                       dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0)))
+                    values[0] != values[1])[0]))))[0])[0]) > 0)) ||
+        // debug
+        request.?subResource.orValue('') == 'ephemeralcontainers' &&
+        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
+        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
+        // resize
+        request.?subResource.orValue('') == 'resize' &&
+        (
+          (
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers ||
+            object.spec.?resources != oldObject.spec.?resources) &&
+          (
+            size([optional.none()].map(always,
+              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                    ["cpu", "memory"].filter(key, pairs.exists(pair,
+                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                        amounts[1].isGreaterThan(amounts[0]))[0] ||
+                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)))
 # The other updates that a guard of strict fires on, to be warned of or recorded. With no answer, they pass.
 - name: strict.stillpod.dev
   failurePolicy: Ignore
@@ -701,19 +693,17 @@ webhooks:
         "system:serviceaccount:kube-system:statefulset-controller",
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       (
-        // image, tolerations, deadline, debug, resize
+        // image, tolerations, deadline
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
           (
-            request.?subResource.orValue('') in [""] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) &&
           size([optional.none()].map(always,
             [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
               [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
                 new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?tolerations != oldObject.spec.?tolerations) &&
+          object.spec.?tolerations != oldObject.spec.?tolerations &&
           (
             size([optional.none()].map(always,
               [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
@@ -726,28 +716,8 @@ webhooks:
                         after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
                       after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
                       after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-          request.?subResource.orValue('') in [""] && (
-            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-          size([""]) > 0 ||
-          request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-            object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-          (
-            request.?subResource.orValue('') in ["resize"] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers ||
-              object.spec.?resources != oldObject.spec.?resources)) &&
-          (
-            size([optional.none()].map(always,
-              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                    ["cpu", "memory"].filter(key, pairs.exists(pair,
-                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                        amounts[1].isGreaterThan(amounts[0]))[0] ||
-                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)) ||
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
+          size([""]) > 0) ||
         // owners
         object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
         size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
@@ -803,26 +773,39 @@ webhooks:
                   (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
                     s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
                       dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0))) &&
+                    values[0] != values[1])[0]))))[0])[0]) > 0)) ||
+        // debug
+        request.?subResource.orValue('') == 'ephemeralcontainers' &&
+        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
+        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
+        // resize
+        request.?subResource.orValue('') == 'resize' &&
+        (
+          (
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers ||
+            object.spec.?resources != oldObject.spec.?resources) &&
+          (
+            size([optional.none()].map(always,
+              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                    ["cpu", "memory"].filter(key, pairs.exists(pair,
+                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                        amounts[1].isGreaterThan(amounts[0]))[0] ||
+                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0))) &&
       // and not denied
       !(
         (
-          // image, tolerations, deadline, debug, resize
+          // image, tolerations, deadline
           object.metadata.?generation != oldObject.metadata.?generation &&
           (
-            request.?subResource.orValue('') in [""] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers) ||
-            request.?subResource.orValue('') in [""] && (
-              object.spec.?tolerations != oldObject.spec.?tolerations) ||
-            request.?subResource.orValue('') in [""] && (
-              object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
-            request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-              object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) ||
-            request.?subResource.orValue('') in ["resize"] && (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers ||
-              object.spec.?resources != oldObject.spec.?resources)) ||
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers ||
+            object.spec.?tolerations != oldObject.spec.?tolerations ||
+            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
           // owners
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
           // identity-labels, labels
@@ -841,22 +824,29 @@ webhooks:
             dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
             dyn(object.status).?resources != dyn(oldObject.status).?resources ||
             dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
+            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) ||
+          // debug
+          request.?subResource.orValue('') == 'ephemeralcontainers' &&
+          object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers ||
+          // resize
+          request.?subResource.orValue('') == 'resize' &&
+          (
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers ||
+            object.spec.?resources != oldObject.spec.?resources)) &&
         !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
         (
-          // image, tolerations, deadline, debug, resize
+          // image, tolerations, deadline
           object.metadata.?generation != oldObject.metadata.?generation &&
           (
             (
-              request.?subResource.orValue('') in [""] && (
-                object.spec.containers != oldObject.spec.containers ||
-                object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers) &&
             size([optional.none()].map(always,
               [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
                 [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
                   new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-            request.?subResource.orValue('') in [""] && (
-              object.spec.?tolerations != oldObject.spec.?tolerations) &&
+            object.spec.?tolerations != oldObject.spec.?tolerations &&
             (
               size([optional.none()].map(always,
                 [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
@@ -869,28 +859,8 @@ webhooks:
                           after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
                         after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
                         after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-            request.?subResource.orValue('') in [""] && (
-              object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) &&
-            size([""]) > 0 ||
-            request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-              object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers) &&
-            size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-              object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-            (
-              request.?subResource.orValue('') in ["resize"] && (
-                object.spec.containers != oldObject.spec.containers ||
-                object.spec.?initContainers != oldObject.spec.?initContainers ||
-                object.spec.?resources != oldObject.spec.?resources)) &&
-            (
-              size([optional.none()].map(always,
-                [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                  [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                    [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                      ["cpu", "memory"].filter(key, pairs.exists(pair,
-                        [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                          amounts[1].isGreaterThan(amounts[0]))[0] ||
-                        [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                          amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)) ||
+            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
+            size([""]) > 0) ||
           // owners
           object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
           size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
@@ -946,7 +916,29 @@ webhooks:
                     (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
                       s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
                         dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                      values[0] != values[1])[0]))))[0])[0]) > 0))))
+                      values[0] != values[1])[0]))))[0])[0]) > 0)) ||
+          // debug
+          request.?subResource.orValue('') == 'ephemeralcontainers' &&
+          object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
+          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
+          // resize
+          request.?subResource.orValue('') == 'resize' &&
+          (
+            (
+              object.spec.containers != oldObject.spec.containers ||
+              object.spec.?initContainers != oldObject.spec.?initContainers ||
+              object.spec.?resources != oldObject.spec.?resources) &&
+            (
+              size([optional.none()].map(always,
+                [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+                  [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                    [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
+                      ["cpu", "memory"].filter(key, pairs.exists(pair,
+                        [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
+                          amounts[1].isGreaterThan(amounts[0]))[0] ||
+                        [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
+                          amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0))))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

@@ -48,7 +48,7 @@ func Catalog() ([]byte, error) {
 		c.Presets[name], err = exemptions, errors.Join(err, presetErr)
 	}
 	for _, g := range allGuards() {
-		entry := catalogGuard{Name: g.name, Sign: g.cel.sign, Changed: g.closerTest(), Keys: g.cel.keys, Subject: g.cel.subject, Remedy: g.cel.remedy}
+		entry := catalogGuard{Name: g.name, Sign: g.cel.sign, Changed: g.cel.changed, Keys: g.cel.keys, Subject: g.cel.subject, Remedy: g.cel.remedy}
 		for _, subresource := range g.on {
 			entry.Resources = append(entry.Resources, path.Join("pods", string(subresource)))
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/stillpod/stillpod/validation"
 )
 
 // guardCEL is a guard as the API server evaluates it. It needs to be right only about updates
@@ -32,28 +34,20 @@ const (
 	labelsChanged = "object.metadata.?labels != oldObject.metadata.?labels"
 )
 
+func sentTo(subresource validation.Subresource) string {
+	return "request.?subResource.orValue('') == '" + string(subresource) + "'"
+}
+
 // Condition returns a CEL expression for a validating webhook's matchConditions. It is true of
 // exactly the accepted updates that the named guard fires on, in a profile that freezes nothing.
 func Condition(name string) string {
 	nothingFrozen := strings.NewReplacer("FREEZES_LABELS", "false", "FREEZES_ANNOTATIONS", "false", "FROZEN_LABELS", "'^$'", "FROZEN_ANNOTATIONS", "'^$'")
 	for _, g := range allGuards() {
 		if g.name == name {
-			return nothingFrozen.Replace("(" + cmp.Or(g.closerTest(), g.cel.sign) + ") &&\nsize(" + g.cel.keys + ") > 0")
+			return nothingFrozen.Replace("(" + cmp.Or(g.cel.changed, g.cel.sign) + ") &&\nsize(" + g.cel.keys + ") > 0")
 		}
 	}
 	return ""
-}
-
-// closerTest is changed, and for a guard of the spec also whether this is its endpoint.
-func (g guard) closerTest() string {
-	if g.cel.sign != specChanged {
-		return g.cel.changed
-	}
-	var endpoints []string
-	for _, subresource := range g.on {
-		endpoints = append(endpoints, string(subresource))
-	}
-	return "request.?subResource.orValue('') in " + celList(endpoints) + " && (" + indented(g.cel.changed) + ")"
 }
 
 // ofBoth returns an expression in which POD stands for a pod, once for each.

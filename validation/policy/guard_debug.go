@@ -34,7 +34,7 @@ func debugGuard() guard {
 			}
 		},
 		cel: guardCEL{
-			sign:    specChanged,
+			sign:    sentTo(validation.EphemeralContainers),
 			changed: differs("POD.spec.?ephemeralContainers"),
 			keys:    newDebugContainers("", "c.image"),
 			subject: "'debug container ' + " + newDebugContainers(" && c.image == key", "c.name") + "[0] + ' runs ' + key",

@@ -55,7 +55,7 @@ func nodeStatusGuard() guard {
 			eachList("status.containerStatuses", old.ContainerStatuses, new.ContainerStatuses)
 		},
 		cel: guardCEL{
-			sign:    "request.?subResource.orValue('') == 'status'",
+			sign:    sentTo(validation.Status),
 			changed: differs(fields...),
 			keys:    celList(addresses) + ".filter(key, " + differs("dyn(POD.status)[?key]") + ") +\n" + withLongLoops(changedAmounts(amounts)),
 			subject: "key + ' in the status'",

@@ -54,7 +54,7 @@ func resizeGuard() guard {
 			compare("spec", "the pod", cmp.Or(e.old.Spec.Resources, none), cmp.Or(e.new.Spec.Resources, none))
 		},
 		cel: guardCEL{
-			sign:    specChanged,
+			sign:    sentTo(validation.Resize),
 			changed: differs("POD.spec.containers", "POD.spec.?initContainers", "POD.spec.?resources"),
 			keys:    withLongLoops(resizeKeys(keys)),
 			subject: "key + ' grows'",

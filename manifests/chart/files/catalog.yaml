@@ -76,9 +76,8 @@ builtin:
       unscheduled: check
 guards:
 - changed: |-
-    request.?subResource.orValue('') in [""] && (
-      object.spec.containers != oldObject.spec.containers ||
-      object.spec.?initContainers != oldObject.spec.?initContainers)
+    object.spec.containers != oldObject.spec.containers ||
+    object.spec.?initContainers != oldObject.spec.?initContainers
   keys: |-
     [optional.none()].map(always,
       [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
@@ -192,9 +191,7 @@ guards:
     FREEZES_LABELS && object.metadata.?labels != oldObject.metadata.?labels ||
     FREEZES_ANNOTATIONS && object.metadata.?annotations != oldObject.metadata.?annotations
   subject: '''key '' + key'
-- changed: |-
-    request.?subResource.orValue('') in [""] && (
-      object.spec.?tolerations != oldObject.spec.?tolerations)
+- changed: object.spec.?tolerations != oldObject.spec.?tolerations
   keys: |-
     [optional.none()].map(always,
       [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
@@ -230,9 +227,7 @@ guards:
   - pods/status
   sign: object.metadata.?labels != oldObject.metadata.?labels
   subject: '''label '' + key'
-- changed: |-
-    request.?subResource.orValue('') in [""] && (
-      object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)
+- changed: object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds
   keys: '[""]'
   name: deadline
   remedy: to stop the pod, evict or delete it
@@ -240,9 +235,7 @@ guards:
   - pods
   sign: object.metadata.?generation != oldObject.metadata.?generation
   subject: '''activeDeadlineSeconds is set or lowered'''
-- changed: |-
-    request.?subResource.orValue('') in ["ephemeralcontainers"] && (
-      object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers)
+- changed: object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers
   keys: |-
     [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
       object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]
@@ -251,15 +244,14 @@ guards:
     that the cluster's policy exempts
   resources:
   - pods/ephemeralcontainers
-  sign: object.metadata.?generation != oldObject.metadata.?generation
+  sign: request.?subResource.orValue('') == 'ephemeralcontainers'
   subject: |-
     'debug container ' + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
       object.spec.ephemeralContainers.map(c, !(c.name in stored) && c.image == key, c.name))[0][0] + ' runs ' + key
 - changed: |-
-    request.?subResource.orValue('') in ["resize"] && (
-      object.spec.containers != oldObject.spec.containers ||
-      object.spec.?initContainers != oldObject.spec.?initContainers ||
-      object.spec.?resources != oldObject.spec.?resources)
+    object.spec.containers != oldObject.spec.containers ||
+    object.spec.?initContainers != oldObject.spec.?initContainers ||
+    object.spec.?resources != oldObject.spec.?resources
   keys: |-
     [optional.none()].map(always,
       [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
@@ -274,7 +266,7 @@ guards:
   remedy: put the new resources in the pod's workload, or recreate the pod
   resources:
   - pods/resize
-  sign: object.metadata.?generation != oldObject.metadata.?generation
+  sign: request.?subResource.orValue('') == 'resize'
   subject: key + ' grows'
 presets:
   agent-sandbox:

@@ -1,0 +1,111 @@
+package kind
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stillpod/stillpod/certs"
+	"github.com/stillpod/stillpod/e2e/internal/harness"
+)
+
+const (
+	everyKind = "validatingwebhookconfigurations,mutatingwebhookconfigurations,validatingadmissionpolicies,validatingadmissionpolicybindings"
+
+	exemptRelabeller = `
+explain: true
+policy:
+  exemptions: [{reason: relabels without pause, subjects: {users: [relabeller]}, guards: [labels]}]
+`
+)
+
+// helmLosesNoRequest takes the packaged chart through its life, while an exempt caller writes without pause.
+func (c *cluster) helmLosesNoRequest(t *testing.T) {
+	own, dir := namespace{c, "admission"}, t.TempDir()
+	own.must(t, "delete", everyKind, ownPods)
+	own.must(t, "delete", "namespace", "stillpod", "--wait=false")
+
+	write := func(name string, content []byte) string {
+		harness.Must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+		return filepath.Join(dir, name)
+	}
+	helm := func(args ...string) {
+		t.Helper()
+		command := exec.Command(harness.Path("bin/helm"), append(args, "--kubeconfig", c.kubeconfig, "--namespace", own.name)...)
+		if output, err := command.CombinedOutput(); err != nil {
+			t.Fatalf("helm %v: %v\n%s", args, err, output)
+		}
+	}
+	authority, authorityErr := certs.NewAuthority()
+	leaf, leafErr := certs.Issue(authority, time.Now().Add(time.Hour), "stillpod.admission.svc")
+	harness.Must(t, errors.Join(authorityErr, leafErr))
+	own.must(t, "create", "namespace", own.name)
+	own.must(t, "create", "secret", "tls", "serving", "--cert", write("tls.crt", leaf.Cert), "--key", write("tls.key", leaf.Key))
+	repository, tag, _ := strings.Cut(os.Getenv("IMAGE"), ":")
+	helm("package", harness.Path("manifests/chart"), "--version=1.0.0", "--app-version="+tag, "--destination", dir)
+	apply := func(command, values string) {
+		t.Helper()
+		helm(command, "stillpod", filepath.Join(dir, "stillpod-1.0.0.tgz"), "--wait", "--values", write("values.yaml", []byte(values)), "--set=image.repository="+repository,
+			"--set=certificates.source=secret,certificates.secretName=serving", "--set-file=certificates.caBundle="+write("ca.crt", authority.Cert))
+	}
+
+	busy, billing := c.namespaceWithPod(t, "helm-busy", "strict"), c.namespaceWithPod(t, "billing", "")
+	refusedBy := func(n namespace, want string) {
+		t.Helper()
+		harness.Eventually(t, want, func() error {
+			if output, err := n.kubectl("", "label", "pod/web", "tier=front", "--dry-run=server"); err == nil || !strings.Contains(output, want) {
+				return errors.New(output)
+			}
+			return nil
+		})
+	}
+	stop := busy.relabelContinuously(t)
+	defer stop()
+
+	apply("install", exemptRelabeller)
+	refusedBy(busy, `"enforce.strict.stillpod.dev" denied`)
+	billing.refused(t, "names no profile", "label", "namespace", billing.name, "stillpod.dev/profile=payments")
+
+	const withPayments = exemptRelabeller + "  profiles: {payments: {extends: protect, guards: {labels: deny, debug: off}}}\n"
+	apply("upgrade", withPayments)
+	billing.must(t, "label", "namespace", billing.name, "stillpod.dev/profile=payments")
+	refusedBy(billing, `"enforce.payments.stillpod.dev" denied`)
+
+	apply("upgrade", withPayments+"mode: native")
+	refusedBy(billing, "'stillpod-enforce' denied")
+	own.must(t, "wait", "--for=delete", "pod", ownPods, timeout)
+	billing.plugin(t, "status")
+	t.Run("workloads under strict, in native mode", func(t *testing.T) { c.workloadsComplete(t, "strict-native") })
+	if warnings := own.must(t, "get", "validatingadmissionpolicies", "-o", "jsonpath={.items[*].status.typeChecking.expressionWarnings}"); warnings != "" {
+		t.Errorf("the controller manager's type check says %s", warnings)
+	}
+
+	apply("upgrade", withPayments)
+	refusedBy(billing, `"enforce.payments.stillpod.dev" denied`)
+
+	helm("rollback", "stillpod", "1", "--wait")
+	harness.Eventually(t, "the profile payments to go", func() error {
+		_, err := billing.kubectl("", "label", "pod/web", "tier=front", "--dry-run=server")
+		return err
+	})
+	refusedBy(busy, `"enforce.strict.stillpod.dev" denied`)
+
+	helm("uninstall", "stillpod", "--wait")
+	harness.Eventually(t, "nothing to be left", func() error {
+		const before = "configmap/kube-root-ca.crt\nsecret/serving\n"
+		if left := own.must(t, "get", everyKind+",all,poddisruptionbudgets,configmaps,secrets", "-o", "name"); left != before {
+			return fmt.Errorf("there is %s", left)
+		}
+		return nil
+	})
+	if updates := stop(); updates < 100 {
+		t.Errorf("only %d updates were made", updates)
+	} else {
+		t.Logf("%d updates were made", updates)
+	}
+}
