@@ -2,7 +2,6 @@ IMAGE ?= localhost/stillpod:dev
 MANIFESTS ?= manifests
 KIND_NODE_IMAGE ?=
 GOLANGCI_LINT_VERSION := v2.15.0
-HELM_VERSION := v4.3.2
 PROMETHEUS_VERSION := v0.316.0
 
 BIN := $(CURDIR)/bin
@@ -65,11 +64,8 @@ $(GOLANGCI_LINT):
 	GOBIN=$(BIN) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 	mv bin/golangci-lint $@
 
-bin/helm: bin/helm-$(HELM_VERSION)
-	ln -sf $(<F) $@
-
-bin/helm-$(HELM_VERSION):
-	dir=$$(mktemp -d) && GOBIN=$$dir go install helm.sh/helm/v4/cmd/helm@$(HELM_VERSION) && mkdir -p bin && mv $$dir/helm $@ && rmdir $$dir
+bin/helm: e2e/go.mod
+	cd e2e && go build -o $(BIN)/helm helm.sh/helm/v4/cmd/helm && touch $(BIN)/helm
 
 bin/promtool: bin/promtool-$(PROMETHEUS_VERSION)
 	ln -sf $(<F) $@
