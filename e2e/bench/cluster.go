@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	callsPerCell = 600
+	callsPerCell = 500
 	// settle lets both servers finish what follows an answer, such as logging it.
 	settle = 3 * time.Millisecond
 

@@ -34,7 +34,7 @@ func Path(relative string) string {
 func Build(dir string) (string, error) {
 	binary := filepath.Join(dir, "stillpod")
 	build := exec.Command("go", "build", "-o", binary, "./cmd/stillpod")
-	build.Dir = Path(".")
+	build.Dir, build.Env = Path("."), append(os.Environ(), "CGO_ENABLED=0") // as in the image
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building stillpod: %w\n%s", err, output)
 	}
