@@ -57,7 +57,7 @@ func TestTheAPIServerAcceptsTheInstall(t *testing.T) {
 }
 
 func TestTheManualsCustomProfileIsEnforced(t *testing.T) {
-	manual, err := os.ReadFile(harness.Path("docs/install.md"))
+	manual, err := os.ReadFile(harness.Path("docs/kustomize.md"))
 	harness.Must(t, err)
 	example := regexp.MustCompile("(?s)```yaml\n(apiVersion: stillpod.dev/v1\n.*?)```").FindSubmatch(manual)[1]
 	dir := copyManifests(t)

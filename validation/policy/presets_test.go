@@ -184,3 +184,12 @@ func TestAPresetForAToolInstalledOtherwise(t *testing.T) {
 		}
 	}
 }
+
+func TestTheManualNamesEachPreset(t *testing.T) {
+	files, _ := filepath.Glob("presets/*.yaml")
+	for _, file := range files {
+		if row := "| `" + strings.TrimSuffix(filepath.Base(file), ".yaml") + "` |"; !strings.Contains(read(t, "../../docs/policy.md"), row) {
+			t.Errorf("the manual lacks the row %s", row)
+		}
+	}
+}

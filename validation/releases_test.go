@@ -1,0 +1,31 @@
+package validation_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stillpod/stillpod/validation"
+)
+
+func TestTheManualAndTheModuleHaveTheSupportedReleases(t *testing.T) {
+	pages, _ := filepath.Glob("../docs/*.md")
+	var all []byte
+	for _, page := range append(pages, "../README.md", "../go.mod") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, text...)
+	}
+	for _, found := range regexp.MustCompile(`(?:Kubernetes|knows) (1\.\d+ to 1\.\d+)`).FindAllSubmatch(all, -1) {
+		if string(found[1]) != validation.OldestRelease+" to "+validation.NewestRelease {
+			t.Errorf("the manual says %s", found[0])
+		}
+	}
+	if !strings.Contains(string(all), "k8s.io/api v0"+strings.TrimPrefix(validation.NewestRelease, "1")+".") {
+		t.Error("k8s.io/api is not that of the newest release")
+	}
+}
