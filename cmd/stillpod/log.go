@@ -65,7 +65,7 @@ func (q *logQueue) Write(line []byte) (int, error) {
 func (q *logQueue) drain(to io.Writer) {
 	defer close(q.flushed)
 	var batch []byte
-	for last := false; !last; time.Sleep(batchTime) {
+	for last := false; !last; {
 		select {
 		case <-q.wake:
 		case <-q.flushing:
@@ -76,6 +76,9 @@ func (q *logQueue) drain(to io.Writer) {
 		q.mutex.Unlock()
 		if written, err := to.Write(batch); err != nil {
 			q.dropped.Add(uint64(bytes.Count(batch[written:], []byte("\n"))))
+		}
+		if len(q.wake) > 0 {
+			time.Sleep(batchTime)
 		}
 	}
 }

@@ -164,34 +164,6 @@ webhooks:
         "system:serviceaccount:kube-system:statefulset-controller",
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       has(oldObject.spec.nodeName) &&
-      (
-        // image
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-        // identity-labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-        // source-annotations
-        object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-        object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-        object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
-        // node-status
-        request.?subResource.orValue('') == 'status' &&
-        (
-          dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-          dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-          dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-          dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-          dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-          dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-          dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
       !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
       (
         // image
@@ -295,16 +267,9 @@ webhooks:
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
       has(oldObject.spec.nodeName) &&
       (
-        // image, tolerations, deadline
+        // tolerations, deadline, image
         object.metadata.?generation != oldObject.metadata.?generation &&
         (
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([optional.none()].map(always,
-            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
           object.spec.?tolerations != oldObject.spec.?tolerations &&
           (
             size([optional.none()].map(always,
@@ -319,27 +284,39 @@ webhooks:
                       after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
                       after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
           object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
-          size([""]) > 0) ||
+          size([""]) > 0 ||
+          (
+            object.spec.containers != oldObject.spec.containers ||
+            object.spec.?initContainers != oldObject.spec.?initContainers) &&
+          size([optional.none()].map(always,
+            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
+              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
+                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0) ||
+        // labels, identity-labels
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        (
+          size([optional.none()].map(always,
+            [oldObject.metadata.?labels.orValue({})].map(old,
+              [object.metadata.?labels.orValue({})].map(new,
+                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
+                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
+          size([oldObject.metadata.?labels.orValue({})].map(old,
+            [object.metadata.?labels.orValue({})].map(new,
+              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0) ||
+        // debug
+        request.?subResource.orValue('') == 'ephemeralcontainers' &&
+        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
+        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
+          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
         // owners
         object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
         size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
           [object.metadata.?ownerReferences.orValue([])].map(new,
             [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
               (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-        // identity-labels, labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        (
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-          size([optional.none()].map(always,
-            [oldObject.metadata.?labels.orValue({})].map(old,
-              [object.metadata.?labels.orValue({})].map(new,
-                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
         // source-annotations
         (
           object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
@@ -375,42 +352,9 @@ webhooks:
                   (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
                     s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
                       dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0)) ||
-        // debug
-        request.?subResource.orValue('') == 'ephemeralcontainers' &&
-        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
-        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0) &&
+                    values[0] != values[1])[0]))))[0])[0]) > 0))) &&
       // and not denied
       !(
-        (
-          // image
-          object.metadata.?generation != oldObject.metadata.?generation &&
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) ||
-          // owners
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-          // identity-labels
-          object.metadata.?labels != oldObject.metadata.?labels &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-          // source-annotations
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
-          // node-status
-          request.?subResource.orValue('') == 'status' &&
-          (
-            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses)) &&
         !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
         (
           // image
@@ -512,42 +456,6 @@ webhooks:
         "system:serviceaccount:kube-system:resource-claim-controller",
         "system:serviceaccount:kube-system:statefulset-controller",
         "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      (
-        // image, tolerations, deadline
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?tolerations != oldObject.spec.?tolerations ||
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-        // identity-labels, labels
-        object.metadata.?labels != oldObject.metadata.?labels ||
-        // source-annotations
-        object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-        object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-        object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
-        // node-status
-        request.?subResource.orValue('') == 'status' &&
-        (
-          dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-          dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-          dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-          dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-          dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-          dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-          dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-          dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) ||
-        // debug
-        request.?subResource.orValue('') == 'ephemeralcontainers' &&
-        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers ||
-        // resize
-        request.?subResource.orValue('') == 'resize' &&
-        (
-          object.spec.containers != oldObject.spec.containers ||
-          object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources)) &&
       !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
       (
         // image, tolerations, deadline
@@ -798,42 +706,6 @@ webhooks:
                         amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0))) &&
       // and not denied
       !(
-        (
-          // image, tolerations, deadline
-          object.metadata.?generation != oldObject.metadata.?generation &&
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers ||
-            object.spec.?tolerations != oldObject.spec.?tolerations ||
-            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
-          // owners
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-          // identity-labels, labels
-          object.metadata.?labels != oldObject.metadata.?labels ||
-          // source-annotations
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source'] ||
-          // node-status
-          request.?subResource.orValue('') == 'status' &&
-          (
-            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) ||
-          // debug
-          request.?subResource.orValue('') == 'ephemeralcontainers' &&
-          object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers ||
-          // resize
-          request.?subResource.orValue('') == 'resize' &&
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers ||
-            object.spec.?resources != oldObject.spec.?resources)) &&
         !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
         (
           // image, tolerations, deadline

@@ -69,17 +69,12 @@ spec:
   - name: exemptions
     expression: {{ include "stillpod.expression" . | indent 4 | trim }}
   {{- end }}
-  # Each guard's variable words what it has found, and is empty if that is nothing.
-  {{- range .guards }}
-  - name: {{ include "stillpod.native.variable" . }}
-    expression: |-
-      {{- include "stillpod.native.finding" (dict "guard" . "exemptions" (and $exemptions "variables.exemptions")) | nindent 6 }}
-  {{- end }}
+  # Each of these words what the guards with that action have found, and is empty if that is nothing.
   {{- range $action := .actions }}
   {{- if or (ne . "audit") $audits }}
   - name: {{ . }}
     expression: |-
-      {{- include "stillpod.native.findings" (dict "profiles" $.profiles "guards" $.guards "action" .) | nindent 6 }}
+      {{- include "stillpod.native.findings" (dict "profiles" $.profiles "guards" $.guards "action" . "exemptions" (and $exemptions "variables.exemptions")) | nindent 6 }}
   {{- end }}
   {{- end }}
   validations:
@@ -108,8 +103,6 @@ spec:
   validationActions: {{ ternary "[Deny]" "[Warn, Audit]" $denies }}
 {{- end }}
 
-{{- define "stillpod.native.variable" }}guard_{{ replace "-" "_" .name }}{{ end }}
-
 {{/* The profile's frozen labels and annotations, as two regular expressions. */}}
 {{- define "stillpod.native.frozen" -}}
 {{- range . }}
@@ -130,7 +123,8 @@ variables.profile == {{ include "stillpod.cel.quote" .name }} ? [{{ include "sti
   {{ include "stillpod.cel.quote" (print "; instead: " .guard.remedy ".") }})[0]
 {{- end }}
 
-{{/* What the guards with one action have found. It takes profiles, guards and action. */}}
+{{/* What the guards with one action have found. It takes profiles, guards, action and exemptions.
+A variable for each guard would read better, but the API server sets up every variable three times over. */}}
 {{- define "stillpod.native.findings" -}}
 {{- $checkUnscheduled := list }}
 {{- range .profiles }}{{ if .checksUnscheduled }}{{ $checkUnscheduled = append $checkUnscheduled .name }}{{ end }}{{ end }}
@@ -142,7 +136,7 @@ variables.profile == {{ include "stillpod.cel.quote" .name }} ? [{{ include "sti
   {{- end }}
   {{- with $where }}
     {{- $runs := include "stillpod.cel.all" (list (print "profile in " (include "stillpod.cel.list" .)) $guard.sign) }}
-    {{- $findings = append $findings (printf "(%s ? variables.%s : '')" $runs (include "stillpod.native.variable" $guard)) }}
+    {{- $findings = append $findings (printf "// %s\n(!(%s) ? '' :%s)" $guard.name $runs (include "stillpod.native.finding" (dict "guard" $guard "exemptions" $.exemptions) | nindent 2)) }}
   {{- end }}
 {{- end -}}
 [variables.profile].map(profile, !has(oldObject.spec.nodeName) && !(profile in {{ include "stillpod.cel.list" $checkUnscheduled }}) ? '' :

@@ -70,18 +70,18 @@ webhooks:
 {{- end }}
 
 {{- define "stillpod.webhooks.reported" -}}
-{{ include "stillpod.cel.any" (dict "guards" .profile.guards "exact" true) }}
+{{ include "stillpod.cel.any" (dict "guards" (concat .profile.warn .profile.audit .profile.deny) "exact" true) }}
 {{- if .profile.deny }} &&
 // and not denied
 !({{ include "stillpod.webhooks.denied" . | nindent 2 }})
 {{- end }}
 {{- end }}
 
-{{/* First whether a guard may fire, then who the caller is, and only then any loop. */}}
+{{/* Who the caller is comes before any loop, and the exemptions are gone through only if a guard may fire. */}}
 {{- define "stillpod.webhooks.denied" -}}
-{{ include "stillpod.cel.any" (dict "guards" .profile.deny) }} &&
 !{{ .root.breakGlass }} &&
 {{ with include "stillpod.cel.exemptions" (dict "root" .root "guards" .profile.deny) -}}
+{{ include "stillpod.cel.any" (dict "guards" $.profile.deny) }} &&
 [{{ . }}].exists(exemptions, {{ include "stillpod.cel.any" (dict "guards" $.profile.deny "exact" true "exemptions" "exemptions") }})
 {{- else -}}
 {{ include "stillpod.cel.any" (dict "guards" .profile.deny "exact" true) }}
