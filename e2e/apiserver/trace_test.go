@@ -43,7 +43,7 @@ func TestAReviewIsASpanOfTheAPIServersTrace(t *testing.T) {
 
 	// The API server's own spans go to a port on which nothing listens.
 	tracing := filepath.Join(dir, "tracing.yaml")
-	harness.Must(t, os.WriteFile(tracing, []byte("{apiVersion: apiserver.config.k8s.io/v1, kind: TracingConfiguration, endpoint: '127.0.0.1:1'}"), 0o600))
+	harness.Must(t, os.WriteFile(tracing, []byte("apiVersion: apiserver.config.k8s.io/v1\nkind: TracingConfiguration\nendpoint: 127.0.0.1:1"), 0o600))
 	cluster := harness.Cluster(t, "", "tracing-config-file="+tracing, "disable-admission-plugins=ServiceAccount")
 	webhooks, err := stillpod.ShippedWebhooks()
 	pod := webPod("web")
