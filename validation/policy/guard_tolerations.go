@@ -205,9 +205,7 @@ func tolerationsExamples() []example {
 		return func(pod *corev1.Pod) { pod.Spec.Tolerations = list }
 	}
 	everything, repair := corev1.Toleration{Operator: corev1.TolerationOpExists}, []string{"repair"}
-	above := func(value string, seconds int64) corev1.Toleration {
-		return with(corev1.TolerationOpGt, "repair", value, seconds)
-	}
+	aboveFive := with(corev1.TolerationOpGt, "repair", "5", 99)
 	return []example{
 		{name: "every taint", change: set(everything), fires: []string{""}},
 		{name: "a new taint", change: set(exists("repair", 0)), fires: repair},
@@ -225,7 +223,7 @@ func tolerationsExamples() []example {
 		{name: "a default for over an hour", change: set(exists(unreachable, longestDefault+1)), fires: []string{unreachable}},
 		{name: "a default spelt with Equal", change: set(equal(notReady, "", 300)), fires: []string{notReady}},
 		{name: "a default ahead of a shorter one", given: set(equal(notReady, "", 10)), change: set(exists(notReady, 300), equal(notReady, "", 10)), fires: []string{notReady}},
-		{name: "a range ahead of a value in it", given: set(equal("repair", "7", 10), above("5", 99)), change: set(above("5", 99), equal("repair", "7", 10)), fires: repair},
-		{name: "a range left alone", given: set(above("5", 99), exists("drain", 10)), change: set(above("5", 99), exists("drain", 9))},
+		{name: "a range ahead of a value in it", given: set(equal("repair", "7", 10), aboveFive), change: set(aboveFive, equal("repair", "7", 10)), fires: repair},
+		{name: "a range left alone", given: set(aboveFive, exists("drain", 10)), change: set(aboveFive, exists("drain", 9))},
 	}
 }

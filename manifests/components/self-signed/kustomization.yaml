@@ -15,8 +15,10 @@ replacements:
     name: stillpod-tls
     fieldPath: data.[ca.crt]
   targets:
-  - select:
-      kind: (Validating|Mutating)WebhookConfiguration
+  # The Kustomize in kubectl takes no pattern here.
+  - select: {kind: ValidatingWebhookConfiguration}
     fieldPaths: [webhooks.*.clientConfig.caBundle]
-    options:
-      create: true
+    options: {create: true}
+  - select: {kind: MutatingWebhookConfiguration}
+    fieldPaths: [webhooks.*.clientConfig.caBundle]
+    options: {create: true}
