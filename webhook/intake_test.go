@@ -170,11 +170,11 @@ func TestACrowdOfSilentConnectionsKeepsNobodyOut(t *testing.T) {
 	}
 	client := &http.Client{Timeout: time.Minute, Transport: &http.Transport{TLSClientConfig: trust, DisableKeepAlives: true}}
 	must(t, send(client, address, captured(t, "image-change")))
-	closed := make(chan error, len(crowd))
+	closed := make(chan struct{}, len(crowd))
 	for _, conn := range crowd {
 		go func() {
-			_, err := io.Copy(io.Discard, conn)
-			closed <- err
+			_, _ = io.Copy(io.Discard, conn)
+			closed <- struct{}{}
 		}()
 	}
 	select {

@@ -10,6 +10,8 @@ import (
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
+
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
 )
 
 const (
@@ -48,13 +50,14 @@ func newLogQueue(to io.Writer) *logQueue {
 }
 
 func (q *logQueue) Write(line []byte) (int, error) {
+	escaped := terminal.EscapeJSON(line)
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	if len(q.queued)+len(line) > maxQueuedBytes {
+	if len(q.queued)+len(escaped) > maxQueuedBytes {
 		q.dropped.Add(1)
 		return len(line), nil
 	}
-	q.queued = append(q.queued, line...)
+	q.queued = append(q.queued, escaped...)
 	select {
 	case q.wake <- struct{}{}:
 	default:

@@ -101,3 +101,14 @@ func TestServeLogsTheHashAndWarnsOfAnOddPolicy(t *testing.T) {
 		t.Errorf("want the hash %s and the warning in:\n%s", hash, logged)
 	}
 }
+
+func TestTheLogCannotDriveATerminal(t *testing.T) {
+	var logged strings.Builder
+	queue := newLogQueue(&logged)
+	logger, err := newLogger("info", queue)
+	must(t, err)
+	logger.Info("a\u009b2J\u202e")
+	if queue.flush(); !strings.Contains(logged.String(), `"a\u009b2J\u202e"`) {
+		t.Errorf("got %q", logged.String())
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -86,7 +87,7 @@ func Write[T any](to io.Writer, format Format, result T, render func(*Page, T)) 
 	if format == "json" {
 		encoded, err := json.MarshalIndent(result, "", "  ")
 		if err == nil {
-			_, err = fmt.Fprintln(to, escapeUnprintable(string(encoded)))
+			_, err = to.Write(append(EscapeJSON(encoded), '\n'))
 		}
 		return err
 	}
@@ -96,17 +97,20 @@ func Write[T any](to io.Writer, format Format, result T, render func(*Page, T)) 
 	return err
 }
 
-// escapeUnprintable covers what JSON allows raw but a terminal acts on, such as U+009B and U+202E.
-func escapeUnprintable(encoded string) string {
-	var out strings.Builder
-	for _, r := range encoded {
+// EscapeJSON covers what JSON allows raw but a terminal acts on, such as U+009B and U+202E.
+func EscapeJSON(encoded []byte) []byte {
+	if !slices.ContainsFunc(encoded, func(b byte) bool { return b > '~' }) {
+		return encoded
+	}
+	var escaped []byte
+	for _, r := range string(encoded) {
 		if r == '\n' || unicode.IsPrint(r) {
-			out.WriteRune(r)
+			escaped = utf8.AppendRune(escaped, r)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 		}
 	}
-	return out.String()
+	return escaped
 }
