@@ -15,7 +15,7 @@ func (h *handler) validator(profile *policy.Profile) judge {
 		update := validation.NewUpdate(request.Subresource, request.Old, request.New)
 		decision := profile.Decide(update, request.User)
 		h.metrics.countDecision(profile.Name(), request.Subresource, decision)
-		h.metrics.wouldDeny.count(request.Old.Namespace, decision)
+		h.metrics.wouldDeny.count(request, update, decision)
 		request.traceDecision(profile.Name(), decision)
 		if len(decision.Findings) == 0 {
 			if entry := h.logger.Check(zap.DebugLevel, "decision"); entry != nil {

@@ -13,6 +13,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 func describe(response *admissionv1.AdmissionResponse) string {
@@ -189,5 +191,21 @@ func TestWouldDenyNamesOnlySoManyNamespaces(t *testing.T) {
 	}
 	if series := strings.Count(page, "\nstillpod_would_deny_total"); series != maxWouldDenySeries+2 || strings.Contains(page, `"shop"`) {
 		t.Errorf("there are %d series, or one for a denied update", series)
+	}
+}
+
+func TestWouldDenyGoesByTheOtherProfilesFrozenKeys(t *testing.T) {
+	f := newFixture(t)
+	var err error
+	f.config.Policy, err = policy.Parse([]byte(`{apiVersion: stillpod.dev/v1, kind: Policy,
+		profiles: {advise: {frozen: {labels: [app, tier]}}, protect: {frozen: {labels: [app]}}}}`))
+	must(t, err)
+	f.handler, err = newHandler(f.config)
+	must(t, err)
+	for _, key := range []string{"app", "tier"} {
+		f.verdict(t, post("/validate", edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Labels[key] = "other" })))
+	}
+	if page := f.probe("/metrics").Body.String(); !strings.Contains(page, `{guard="frozen",pod_namespace="shop",profile="protect"} 1`) || strings.Count(page, "\nstillpod_would_deny") != 1 {
+		t.Error("want only the key that protect freezes counted")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
+	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -18,34 +19,35 @@ const (
 // further namespace as otherNamespaces.
 type wouldDeny struct {
 	counter *prometheus.CounterVec
-	denying map[string][]string // profiles, by guard
+	denying map[string][]*policy.Profile // by guard
 
 	mutex  sync.Mutex
 	series map[[3]string]prometheus.Counter
 }
 
 func newWouldDeny(p *policy.Policy, counter *prometheus.CounterVec) *wouldDeny {
-	w := &wouldDeny{counter: counter, denying: map[string][]string{}, series: map[[3]string]prometheus.Counter{}}
+	w := &wouldDeny{counter: counter, denying: map[string][]*policy.Profile{}, series: map[[3]string]prometheus.Counter{}}
 	guards := policy.Guards()
 	for _, name := range p.ProfileNames() {
 		profile, _ := p.Profile(name) // It is one of the policy's own names.
 		for _, guard := range guards {
 			if profile.Action(guard) == policy.Deny {
-				w.denying[guard] = append(w.denying[guard], name)
+				w.denying[guard] = append(w.denying[guard], profile)
 			}
 		}
 	}
 	return w
 }
 
-func (w *wouldDeny) count(namespace string, decision policy.Decision) {
+func (w *wouldDeny) count(request *call, update validation.Update, decision policy.Decision) {
 	if !decision.Allowed() {
 		return
 	}
 	for kind := range decision.Counts {
-		if kind.Action != policy.Exempt {
-			for _, profile := range w.denying[kind.Guard] {
-				w.counterFor([3]string{namespace, profile, kind.Guard}).Inc()
+		for _, profile := range w.denying[kind.Guard] {
+			// Only the guard frozen finds other things in another profile.
+			if kind.Action != policy.Exempt && (kind.Guard != "frozen" || profile.Decide(update, request.User).Counts[policy.Kind{Guard: kind.Guard, Action: policy.Deny}] > 0) {
+				w.counterFor([3]string{request.Old.Namespace, profile.Name(), kind.Guard}).Inc()
 			}
 		}
 	}

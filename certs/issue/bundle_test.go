@@ -43,6 +43,9 @@ func TestASecondCloneTakesOverWithBothTrusted(t *testing.T) {
 	if count := bytes.Count(cluster.Data.Bundle, []byte("BEGIN")); count != 2 {
 		t.Errorf("the bundle has %d certificates", count)
 	}
+	if fresh, _ := install(t, clone, secret{}); trusts(fresh.Data.Bundle, first) {
+		t.Error("another cluster trusts the first clone's CA")
+	}
 	if later := cluster.bundleWith(cluster.Data.Bundle, time.Now().Add(settled)); trusts(later, first) || !trusts(later, second) {
 		t.Error("a later renewal does not drop the first clone's CA alone")
 	}

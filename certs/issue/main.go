@@ -49,10 +49,7 @@ func issue(dir string, expires time.Time, current secret) error {
 	if err != nil {
 		return err
 	}
-	if current.Data.Certificate != nil {
-		bundle := current.bundleWith(authority.Cert, time.Now())
-		err = os.WriteFile(filepath.Join(dir, "ca.crt"), bundle, 0o600)
-	}
+	err = os.WriteFile(filepath.Join(dir, "ca.crt"), current.bundleWith(authority.Cert, time.Now()), 0o600)
 	return errors.Join(err, save(filepath.Join(dir, "tls"), leaf))
 }
 

@@ -63,11 +63,14 @@ func (b *bench) cluster() error {
 	if err != nil {
 		return err
 	}
-	for _, policy := range []struct{ what, file string }{{"the built-in policy", ""}, {"every preset", withPresets}} {
+	for _, policy := range []struct {
+		what, file string
+		updates    []update
+	}{{"the built-in policy", "", updates()}, {"every preset", withPresets, updates()[:2]}} {
 		fmt.Printf("CPU added to an update under protect, with %s: medians of %d dry runs each\n", policy.what, callsPerCell)
 		if err := b.with("baseline", func(baseline *harness.Server) error {
 			return b.with("stillpod", func(stillpod *harness.Server) error {
-				return compareInCluster(policy.file, baseline, stillpod)
+				return compareInCluster(policy.file, policy.updates, baseline, stillpod)
 			}, "--policy="+policy.file)
 		}); err != nil {
 			return err
@@ -76,7 +79,7 @@ func (b *bench) cluster() error {
 	return nil
 }
 
-func compareInCluster(policyFile string, baseline, stillpod *harness.Server) (err error) {
+func compareInCluster(policyFile string, sent []update, baseline, stillpod *harness.Server) (err error) {
 	cluster, err := harness.StartControlPlane("")
 	if err != nil {
 		return err
@@ -87,12 +90,12 @@ func compareInCluster(policyFile string, baseline, stillpod *harness.Server) (er
 	if err := errors.Join(err, bed.install(policyFile, baseline, stillpod)); err != nil {
 		return err
 	}
-	cpu, latency, err := bed.measure()
+	cpu, latency, err := bed.measure(sent)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%-26s %9s %20s %21s %21s   %s\n", "update", "own cost", everything, "webhook, times less", "native, times less", "latency added: webhook, native")
-	for _, u := range updates() {
+	for _, u := range sent {
 		added := func(of map[[2]string][]float64, setUp string) float64 {
 			return quantile(of[[2]string{u.what, setUp}], 0.5) - quantile(of[[2]string{u.what, unjudged}], 0.5)
 		}
@@ -136,13 +139,13 @@ func (bed testbed) install(policyFile string, baseline, stillpod *harness.Server
 }
 
 // measure sends one update at a time, in random order. Batches would be swamped by garbage collection.
-func (bed testbed) measure() (cpu, latency map[[2]string][]float64, err error) {
+func (bed testbed) measure(sent []update) (cpu, latency map[[2]string][]float64, err error) {
 	type call struct {
 		update
 		setUp string
 	}
 	var calls []call
-	for _, u := range updates() {
+	for _, u := range sent {
 		for _, setUp := range bed.setUps {
 			calls = append(calls, slices.Repeat([]call{{u, setUp}}, callsPerCell)...)
 		}

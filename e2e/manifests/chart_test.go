@@ -49,7 +49,7 @@ func mustTemplate(t *testing.T, values string, flags ...string) objects {
 
 const everyOtherValue = `
 explain: true
-extraLabels: {team: platform}
+extraLabels: {team: platform, release: other}
 image: {repository: example.com/stillpod, digest: "sha256:0123456789012345678901234567890123456789012345678901234567890123"}
 imagePullSecrets: [{name: registry}]
 replicas: 3
@@ -129,6 +129,7 @@ func TestTheChartAndKustomizeRunTheSameServer(t *testing.T) {
 func TestBadValuesFailTheRenderWithTheirCause(t *testing.T) {
 	for values, want := range map[string]string{
 		"mode: nativ":                    "/mode",
+		"policy: {profiles: {no: {}}}":   "put the profile's name in quotes",
 		"replica: 3":                     "replica",
 		"hostNetwork: true":              "10250, which is the kubelet's",
 		"certificates: {source: secret}": "certificates.caBundle must be",

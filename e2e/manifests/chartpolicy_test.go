@@ -49,6 +49,7 @@ func TestTheChartAndTheCommandAgree(t *testing.T) {
 		"", strings.SplitN(string(stored), header, 2)[1], policygen.Large(),
 		"defaultProfile: off\nlockLabel: true\nexcludedNamespaces: [b, a, a, \"123\"]\nprofiles:\n  a: {rules: off, guards: {image: off}}\n  \"1\": {}\nexemptions:",
 		"presets: [tekton, tekton, {name: vault, serviceAccounts: [a/b]}]\nexemptions: [{reason: ' a ', subjects: {users: [a], self: false}}]",
+		`exemptions: [{reason: "a\u009b\u0085\x7f\ufeff\u2028b", subjects: {users: [" \n a"]}}]`,
 	}
 	for seed := range uint64(25) {
 		bodies = append(bodies, policygen.Generator{Rand: rand.New(rand.NewPCG(seed, 2))}.Policy())
@@ -76,7 +77,7 @@ func TestTheChartAndTheCommandAgree(t *testing.T) {
 			served, err := policy.Parse([]byte(ofKind[corev1.ConfigMap](t, all, "ConfigMap")[0].Data["policy.yaml"]))
 			harness.Must(t, err)
 			const key = "stillpod.dev/policy-hash"
-			if hash := loaded.Hash(); served.Hash() != hash || want[0].GetAnnotations()[key] != hash || ofKind[appsv1.Deployment](t, all, "Deployment")[0].Spec.Template.Annotations[key] != hash {
+			if hash := loaded.Hash(); served.Hash() != hash || len(served.Warnings()) > len(loaded.Warnings()) || want[0].GetAnnotations()[key] != hash || ofKind[appsv1.Deployment](t, all, "Deployment")[0].Spec.Template.Annotations[key] != hash {
 				t.Fatalf("the server, its pods and the objects do not all have the hash of\n%s", body)
 			}
 		}

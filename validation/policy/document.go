@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -141,7 +143,7 @@ func readProfiles(n node) map[string]profileSpec {
 				})
 			},
 		})
-		if name == profileUpstream && (len(spec.Guards) > 0 || spec.Extends != "") {
+		if name == profileUpstream && (spec.Extends != "" || slices.ContainsFunc(slices.Collect(maps.Values(spec.Guards)), func(a Action) bool { return a != Off })) {
 			key.warn("upstream is meant to be Kubernetes' rules alone, and no other profile gets these guards; put them in advise, protect, strict or a profile of your own")
 		}
 		profiles[name] = spec

@@ -157,6 +157,7 @@ func TestWhatCannotMeanWhatItSaysLoadsWithAWarning(t *testing.T) {
 
 		exemption + "subjects: {users: ['https://id.example.com/a#b', 'arn:aws:iam::1:role/ci']}": "",
 		exemption + "subjects: {users: ['*']}\n  guards: [debug]\n  match: [tools/*]":             "",
+		strings.TrimPrefix(string(effective(t, header)), header):                                  "",
 		strings.SplitN(read(t, "testdata/v1.yaml"), header, 2)[1]:                                 "",
 	} {
 		loaded, err := policy.Parse([]byte(header + body))

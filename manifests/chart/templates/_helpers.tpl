@@ -11,7 +11,7 @@
 metadata:
   name: {{ .name }}
   namespace: {{ .root.Release.Namespace | quote }}
-  labels: {{- merge (include "stillpod.labels" .root | fromYaml) (.labels | default dict) | toYaml | nindent 4 }}
+  labels: {{- merge (include "stillpod.selectorLabels" . | fromYaml) (.labels | default dict) .root.Values.extraLabels | toYaml | nindent 4 }}
 {{- end }}
 
 {{- define "stillpod.policyJSON" -}}

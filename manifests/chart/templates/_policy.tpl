@@ -6,6 +6,9 @@ refuse is what refers to something else. It takes source and catalog.
 {{- define "stillpod.effective" -}}
 {{- $custom := .source.profiles | default dict }}
 {{- $names := concat (keys .catalog.builtin.profiles) (keys $custom) | uniq | sortAlpha }}
+{{- if or (hasKey $custom "true") (hasKey $custom "false") }}
+  {{- fail "policy.profiles: Helm reads a bare yes, no, on, off, y or n as a boolean; put the profile's name in quotes" }}
+{{- end }}
 {{- $profiles := dict }}
 {{- range $names }}
   {{- $_ := include "stillpod.resolve" (dict "name" . "waiting" list "names" $names "custom" $custom "catalog" $.catalog "into" $profiles) }}

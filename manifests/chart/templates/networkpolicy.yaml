@@ -6,7 +6,7 @@ spec:
   podSelector:
     matchLabels: {{- include "stillpod.selectorLabels" . | nindent 6 }}
   # The server connects to nothing but a trace collector.
-  policyTypes: [Ingress{{ if not .Values.tracing.endpoint }}, Egress{{ end }}]
+  policyTypes: [Ingress{{ if not (or .Values.tracing.endpoint (contains "OTEL_EXPORTER_OTLP_" (toJson .Values.extraEnv))) }}, Egress{{ end }}]
   ingress:
   {{- range $port := list "https" "metrics" }}
   - ports:

@@ -9,8 +9,10 @@ apiVersion: v1
 kind: ConfigMap
 {{ include "stillpod.metadata" (dict "root" . "name" "stillpod-policy") }}
 data:
-  {{- /* As JSON, which Helm does not alter, whatever a name in it holds. */}}
-  policy.yaml: {{ include "stillpod.policyJSON" . | fromJson | toPrettyJson | quote }}
+  {{- /* As JSON, which Helm does not alter, with the few characters escaped that JSON allows raw and YAML does not. */}}
+  {{- $file := include "stillpod.policyJSON" . | fromJson | toPrettyJson }}
+  {{- range regexFindAll `[\x7f-\x9f\x{feff}\x{fffe}\x{ffff}]` $file -1 | uniq }}{{ $file = replace . (printf "%+q" . | trimAll `"`) $file }}{{ end }}
+  policy.yaml: {{ quote $file }}
 ---
 apiVersion: v1
 kind: Service

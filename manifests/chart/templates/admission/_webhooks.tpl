@@ -14,7 +14,8 @@ webhooks:{{ if not $entries }} []{{ end }}
 {{- $number := 1 }}
 {{- $used := 0 }}
 {{- range $entries }}
-  {{- $size := include "stillpod.size" . | atoi }}
+  {{- /* Kustomize adds a caBundle later, of up to two certificates. Leaving out the chart's own keeps the two alike. */}}
+  {{- $size := regexReplaceAll `\n *caBundle: .*` . "" | include "stillpod.size" | atoi | add 2000 }}
   {{- $used = add $used $size }}
   {{- if gt $used (include "stillpod.maxSize" . | atoi) }}
     {{- $number = add1 $number }}
