@@ -36,7 +36,8 @@ type suite struct {
 func TestAPIServer(t *testing.T) {
 	s := &suite{auditLog: filepath.Join(t.TempDir(), "audit.log")}
 	s.stillpod = harness.Stillpod(t, "--policy=testdata/policy.yaml")
-	s.ControlPlane = harness.Cluster(t, s.auditLog)
+	// With a cache, a write that follows another closely can be admitted twice, and then counts twice.
+	s.ControlPlane = harness.Cluster(t, s.auditLog, "watch-cache=false")
 	s.aggregateEditRole(t)
 	s.registerShippedWebhooks(t)
 
