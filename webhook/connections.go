@@ -3,7 +3,6 @@ package webhook
 import (
 	"context"
 	"crypto/tls"
-	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -20,12 +19,14 @@ const (
 	// maxHTTP2 is small because such a connection can buffer 2 MiB. The API server speaks
 	// HTTP/1.1 to a Service, and every client falls back on it.
 	maxHTTP2 = 2
-	// patience is how long a connection may make no progress while another waits for its place.
-	patience = time.Second
+	// patience is how long a connection may sit idle while another waits for its place. One that
+	// is in a handshake or a request has busyPatience.
+	patience     = time.Second
+	busyPatience = 3 * time.Second
 )
 
-// connections bounds how many are open. When they are all taken, the one that has gone longest
-// without starting or finishing a request gives way, so a crowd of idle or stalled ones keeps nobody out.
+// connections bounds how many are open. When they are all taken, one that has kept the server
+// waiting gives way, so a crowd of idle or stalled ones keeps nobody out.
 type connections struct {
 	limit int
 	// lastFull is when a new connection last had to wait for a place.
@@ -38,7 +39,9 @@ type connections struct {
 }
 
 type connection struct {
-	progressed time.Time
+	// spareUntil is when it becomes one that may give way.
+	spareUntil time.Time
+	queued     int // its requests that are waiting for the server
 	http2      bool
 	evict      func()
 }
@@ -56,7 +59,22 @@ func (c *connections) admit(ctx context.Context, conn net.Conn) context.Context 
 	for !c.tryAdmit(conn, admitted) {
 		time.Sleep(time.Millisecond)
 	}
-	return ctx
+	return context.WithValue(ctx, connectionKey{}, admitted)
+}
+
+type connectionKey struct{}
+
+// spare keeps a request's connection from giving way until done is called.
+func (c *connections) spare(ctx context.Context) (done func()) {
+	change := func(by int) {
+		if tracked, ok := ctx.Value(connectionKey{}).(*connection); ok {
+			c.mutex.Lock()
+			defer c.mutex.Unlock()
+			tracked.queued, tracked.spareUntil = tracked.queued+by, time.Now().Add(busyPatience)
+		}
+	}
+	change(1)
+	return func() { change(-1) }
 }
 
 // tryAdmit counts an evicted connection until its handler has returned, and given back its memory.
@@ -64,16 +82,20 @@ func (c *connections) tryAdmit(conn net.Conn, admitted *connection) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if len(c.open) < c.limit {
-		admitted.progressed, c.open[conn] = time.Now(), admitted
+		admitted.spareUntil, c.open[conn] = time.Now().Add(busyPatience), admitted
 		return true
 	}
 	if c.lastFull.Store(new(time.Now())); c.evicted != nil {
 		return false
 	}
-	stalest := slices.MinFunc(slices.Collect(maps.Values(c.open)), func(a, b *connection) int { return a.progressed.Compare(b.progressed) })
-	if time.Since(stalest.progressed) > patience {
-		c.evicted = stalest
-		stalest.evict()
+	earliest := time.Now()
+	for _, tracked := range c.open {
+		if tracked.queued == 0 && tracked.spareUntil.Before(earliest) {
+			c.evicted, earliest = tracked, tracked.spareUntil
+		}
+	}
+	if c.evicted != nil {
+		c.evicted.evict()
 	}
 	return false
 }
@@ -94,7 +116,10 @@ func (c *connections) track(conn net.Conn, state http.ConnState) {
 	if tracked == nil {
 		return // HTTP/2 can report a stream's end after the connection's.
 	}
-	if tracked.progressed = time.Now(); state == http.StateClosed {
+	switch tracked.spareUntil = time.Now().Add(busyPatience); state {
+	case http.StateIdle:
+		tracked.spareUntil = time.Now().Add(patience)
+	case http.StateClosed:
 		if tracked.evict(); tracked.http2 {
 			c.http2--
 		}

@@ -33,16 +33,16 @@ const (
 
 // intake bounds the memory that reviews hold: first their bodies, and then what those decode to.
 type intake struct {
-	crowded                              func() bool
+	connections                          *connections
 	buffers                              sync.Pool // of *[smallBody]byte
 	mediumBytes, largeBytes, largeBodies *semaphore.Weighted
 	// A review is decoded and judged in a turn. Only the one in heavyTurn may decode to more than review.HeavySize.
 	smallTurns, otherTurns, heavyTurn *semaphore.Weighted
 }
 
-func newIntake(crowded func() bool) *intake {
+func newIntake(connections *connections) *intake {
 	return &intake{
-		crowded:     crowded,
+		connections: connections,
 		mediumBytes: semaphore.NewWeighted(mediumBodyBudget),
 		largeBytes:  semaphore.NewWeighted(largeBodyBudget),
 		largeBodies: semaphore.NewWeighted(maxLargeBodies),
@@ -138,7 +138,7 @@ func (u *upload) awaitRoom(size int64) error {
 		room, u.releases = u.intake.largeBytes, append(u.releases, func() { u.intake.largeBodies.Release(1) })
 	}
 
-	if u.intake.crowded() {
+	if u.intake.connections.crowded() {
 		if !room.TryAcquire(size) {
 			return errBusy()
 		}
@@ -184,6 +184,7 @@ func (u *upload) await(room *semaphore.Weighted, amount int64) error {
 	if room.TryAcquire(amount) {
 		return nil
 	}
+	defer u.intake.connections.spare(u.request.Context())()
 	ctx, cancel := context.WithTimeout(u.request.Context(), longestCall)
 	defer cancel()
 	if room.Acquire(ctx, amount) != nil {

@@ -213,3 +213,22 @@ func TestAnIncompleteConfigIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAConnectionThatWaitsForTheServerDoesNotGiveWay(t *testing.T) {
+	open := newConnections(1)
+	waiting, _ := net.Pipe()
+	ctx := open.admit(t.Context(), waiting)
+	for _, queued := range []bool{true, false} {
+		done := open.spare(ctx)
+		if !queued {
+			done()
+		}
+		open.open[waiting].spareUntil = time.Time{}
+		if open.tryAdmit(nil, &connection{}) || (ctx.Err() == nil) != queued {
+			t.Errorf("queued: %t, and its context ends with %v", queued, ctx.Err())
+		}
+		if queued {
+			done()
+		}
+	}
+}

@@ -40,7 +40,7 @@ func newHandler(config Config) (*handler, error) {
 		policy:         config.Policy,
 		defaultProfile: profile,
 		certificate:    config.Certificate,
-		intake:         newIntake(connections.crowded),
+		intake:         newIntake(connections),
 		decoder:        review.NewDecoder(config.Policy.Reads()),
 		metrics:        newMetrics(config),
 		logger:         config.Logger,
