@@ -20,7 +20,8 @@ build: ## Build bin/stillpod and bin/kubectl-stillpod
 test: test-unit test-e2e ## Run every test that needs no cluster
 
 test-unit: ## Run the unit tests, with the race detector where cgo allows it
-	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) ./...
+	go test ./manifests/...
+	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) $$(go list ./... | grep -v /manifests)
 
 test-e2e: $(CONTROL_PLANE) $(TOOLS) ## Test against Kubernetes' own validation and a real kube-apiserver
 	cd e2e && go test -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v /kind)
@@ -39,7 +40,8 @@ bench: $(CONTROL_PLANE) ## Measure CPU, memory and latency against a floor and c
 image: ## Build the container image, named IMAGE
 	docker build -t $(IMAGE) .
 
-manifests: ## Regenerate the admission objects from manifests/base/policy.yaml, and what the chart takes from the code
+manifests: ## Compile the CEL into the chart, and regenerate the admission objects from manifests/base/policy.yaml
+	go run ./manifests/generate/catalog
 	go run ./manifests/generate $(MANIFESTS)
 
 install-self-signed: manifests ## Install, upgrade or renew in kubectl's current cluster, without cert-manager

@@ -12,12 +12,17 @@ import (
 
 	sprig "github.com/go-task/slim-sprig/v3"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	"sigs.k8s.io/yaml"
 
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-//go:embed chart/templates/admission/_*.tpl
-var templates embed.FS
+var (
+	//go:embed chart/templates/admission/_*.tpl
+	templates embed.FS
+	//go:embed chart/files/catalog.yaml
+	catalogYAML []byte
+)
 
 // Options says how stillpod runs. The zero value is the webhook in the namespace stillpod.
 type Options struct {
@@ -35,6 +40,10 @@ func Admission(p *policy.Policy, options Options) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return link(input)
+}
+
+func link(input map[string]any) ([]byte, error) {
 	root := template.New("").Funcs(sprig.HermeticTxtFuncMap())
 	include := func(name string, data any) (string, error) {
 		var out strings.Builder
@@ -75,8 +84,7 @@ func templateInput(p *policy.Policy, options Options) (map[string]any, error) {
 	}
 	var effective, catalog map[string]any
 	effectiveJSON, effectiveErr := p.MarshalJSON()
-	catalogJSON, catalogErr := policy.Catalog()
-	err := errors.Join(effectiveErr, catalogErr, json.Unmarshal(effectiveJSON, &effective), json.Unmarshal(catalogJSON, &catalog))
+	err := errors.Join(effectiveErr, json.Unmarshal(effectiveJSON, &effective), yaml.Unmarshal(catalogYAML, &catalog))
 	return map[string]any{
 		"policy": effective, "catalog": catalog, "mode": mode, "namespace": namespace, "explain": options.Explain, "labels": map[string]any{},
 	}, err

@@ -48,18 +48,10 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 }
 
 func (h *handler) diagnose(request *review.Request, unread error) validation.Diagnosis {
-	circumstances := validation.Circumstances{Now: time.Now(), ByKubernetes: h.isKubernetes(request.User.Username)}
+	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.policy.IsControlPlane(request.User)
+	circumstances := validation.Circumstances{Now: time.Now(), ByKubernetes: byKubernetes}
 	if unread != nil {
 		circumstances.Unread = "the pod's managedFields could not be read (" + unread.Error() + ")"
 	}
 	return validation.NewUpdate(request.Subresource, request.Old, request.New).Diagnose(circumstances)
-}
-
-// isKubernetes knows the control plane by its built-in exemption.
-func (h *handler) isKubernetes(user string) bool {
-	account, isAccount := strings.CutPrefix(user, "system:serviceaccount:")
-	return strings.HasPrefix(user, "system:node:") || slices.ContainsFunc(h.policy.Exemptions(), func(e policy.Exemption) bool {
-		return e.Reason == "Kubernetes control plane" && (slices.Contains(e.Subjects.Users, user) ||
-			isAccount && slices.Contains(e.Subjects.ServiceAccounts, strings.Replace(account, ":", "/", 1)))
-	})
 }

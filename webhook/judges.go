@@ -10,10 +10,14 @@ import (
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-func (h *handler) validator(profile *policy.Profile) judge {
+func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 	return func(request *call) admissionv1.AdmissionResponse {
 		update := validation.NewUpdate(request.Subresource, request.Old, request.New)
 		decision := profile.Decide(update, request.User)
+		if verdict.overrule(&decision) {
+			h.metrics.disagreements.WithLabelValues(profile.Name(), string(verdict)).Inc()
+			h.logger.Warn("the API server's verdict is not this server's, and stands", append(request.logFields(), zap.String("route", string(verdict)))...)
+		}
 		h.metrics.countDecision(profile.Name(), request.Subresource, decision)
 		h.metrics.wouldDeny.count(request, update, decision)
 		request.traceDecision(profile.Name(), decision)

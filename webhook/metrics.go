@@ -16,7 +16,7 @@ import (
 type metrics struct {
 	registry *prometheus.Registry
 
-	decisions, guardFindings, ruleDenials, exemptions, explanations, badRequests *prometheus.CounterVec
+	decisions, guardFindings, ruleDenials, exemptions, explanations, badRequests, disagreements *prometheus.CounterVec
 
 	wouldDeny  *wouldDeny
 	outOfScope prometheus.Counter
@@ -40,6 +40,8 @@ func newMetrics(config Config) *metrics {
 		exemptions:   counter("stillpod_exemptions_used_total", "Updates in which an exemption lifted a guard, by its reason.", "exemption"),
 		explanations: counter("stillpod_explanations_total", "Refusals by Kubernetes that were explained, by likely cause.", "cause"),
 		badRequests:  counter("stillpod_bad_requests_total", "Requests that got an HTTP error instead of a verdict.", "code"),
+		disagreements: counter("stillpod_disagreements_total",
+			"Updates on which this server would have given another verdict than the API server's CEL did.", "profile", "route"),
 		wouldDeny: newWouldDeny(p, counter("stillpod_would_deny_total",
 			"Updates that passed, and that another profile would deny under this guard.", "pod_namespace", "profile", "guard")),
 		outOfScope: counter("stillpod_out_of_scope_total", "Reviews of anything but a pod UPDATE.").WithLabelValues(),
@@ -65,6 +67,8 @@ func newMetrics(config Config) *metrics {
 	// An alert on increase() misses the first event of a series that did not start at zero.
 	for _, profile := range p.ProfileNames() {
 		m.ruleDenials.WithLabelValues(profile)
+		m.disagreements.WithLabelValues(profile, string(asDenied))
+		m.disagreements.WithLabelValues(profile, string(asAllowed))
 	}
 	for _, exemption := range p.Exemptions() {
 		m.exemptions.WithLabelValues(exemption.Reason)

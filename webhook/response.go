@@ -52,6 +52,9 @@ func denial(profile, pod string, decision policy.Decision, effect validation.Eff
 		})
 	}
 	status.Message = lead + strings.Join(decision.Describe(policy.Deny, effect), "; ")
+	if status.Code == http.StatusForbidden {
+		status.Message += " " + decision.Tag(profile, policy.Deny).String()
+	}
 	return status
 }
 

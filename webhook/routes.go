@@ -53,14 +53,16 @@ func (h *handler) admissionRoutes() http.Handler {
 	router := chi.NewRouter()
 	router.Use(h.recoverPanics, h.closeWhenDrainingOrCrowded)
 	router.Post("/explain", h.admit("explain", h.explain))
-	router.Post("/validate", h.admit("validate", h.validator(h.defaultProfile)))
+	router.Post("/validate", h.admit("validate", h.validator(h.defaultProfile, asJudged)))
 	for _, name := range h.policy.ProfileNames() {
 		profile, _ := h.policy.Profile(name) // It is one of the policy's own names.
-		router.Post("/validate/"+name, h.admit("validate", h.validator(profile)))
+		router.Post("/validate/"+name, h.admit("validate", h.validator(profile, asJudged)))
+		router.Post("/enforce/"+name, h.admit("validate", h.validator(profile, asDenied)))
+		router.Post("/report/"+name, h.admit("validate", h.validator(profile, asAllowed)))
 	}
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		h.refuse(w, r, nil, &httpError{http.StatusNotFound,
-			fmt.Sprintf("no such route; use /explain, /validate or /validate/PROFILE, with a profile from %v", h.policy.ProfileNames())})
+			fmt.Sprintf("no such route; use /explain, /validate, /validate/PROFILE, /enforce/PROFILE or /report/PROFILE, with a profile from %v", h.policy.ProfileNames())})
 	})
 	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Allow", http.MethodPost)

@@ -45,8 +45,7 @@ func (w *wouldDeny) count(request *call, update validation.Update, decision poli
 	}
 	for kind := range decision.Counts {
 		for _, profile := range w.denying[kind.Guard] {
-			// Only the guard frozen finds other things in another profile.
-			if kind.Action != policy.Exempt && (kind.Guard != "frozen" || profile.Decide(update, request.User).Counts[policy.Kind{Guard: kind.Guard, Action: policy.Deny}] > 0) {
+			if kind.Action != policy.Exempt && profile.AlsoDenies(kind.Guard, update, request.User) {
 				w.counterFor([3]string{request.Old.Namespace, profile.Name(), kind.Guard}).Inc()
 			}
 		}

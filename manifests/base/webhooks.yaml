@@ -10,6 +10,190 @@ metadata:
     stillpod.dev/policy-hash: "6958c9d337fc7537"
     admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
 webhooks:
+# Exactly the updates that protect denies. With no answer, they are refused.
+- name: enforce.protect.stillpod.dev
+  failurePolicy: Fail
+  timeoutSeconds: 3
+  sideEffects: None
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service: {namespace: "stillpod", name: stillpod, path: /enforce/protect}
+  rules:
+  - operations: [UPDATE]
+    apiGroups: [""]
+    apiVersions: [v1]
+    resources: [pods, pods/status]
+  namespaceSelector:
+    matchExpressions:
+    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
+    - {key: stillpod.dev/profile, operator: In, values: ["protect"]}
+  matchConditions:
+  - name: denied
+    expression: |-
+      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      ((false) || has(oldObject.spec.nodeName)) && (
+        // image
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers)) ||
+        // owners
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
+        // identity-labels
+        object.metadata.?labels != oldObject.metadata.?labels ||
+        // source-annotations
+        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
+        // node-status
+        request.?subResource.orValue("") == "status" &&
+        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && !(size(request.userInfo.?groups.orValue([])) <= 10000 &&
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [optional.none()].map(always, [dyn(
+        {"identity-labels":
+          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
+        "image":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
+        "node-status":
+          dyn((request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
+          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
+          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+        "owners":
+          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
+        "source-annotations":
+          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : [])}).transformMap(guard, keys, always.orValue(true) &&
+      size(keys) > 0, keys)].map(found, size(found) > 0)[0])[0]
+# Exactly the updates that strict denies. With no answer, they are refused.
+- name: enforce.strict.stillpod.dev
+  failurePolicy: Fail
+  timeoutSeconds: 3
+  sideEffects: None
+  admissionReviewVersions: [v1]
+  clientConfig:
+    service: {namespace: "stillpod", name: stillpod, path: /enforce/strict}
+  rules:
+  - operations: [UPDATE]
+    apiGroups: [""]
+    apiVersions: [v1]
+    resources: [pods, pods/ephemeralcontainers, pods/resize, pods/status]
+  namespaceSelector:
+    matchExpressions:
+    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
+    - {key: stillpod.dev/profile, operator: In, values: ["strict"]}
+  matchConditions:
+  - name: denied
+    expression: |-
+      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      ((true) || has(oldObject.spec.nodeName)) && (
+        // image, tolerations, deadline
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
+        object.spec.?tolerations != oldObject.spec.?tolerations ||
+        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+        // owners
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
+        // identity-labels, labels
+        object.metadata.?labels != oldObject.metadata.?labels ||
+        // source-annotations
+        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
+        // node-status
+        request.?subResource.orValue("") == "status" &&
+        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] ||
+        // debug
+        request.?subResource.orValue("") == "ephemeralcontainers" &&
+        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])) ||
+        // resize
+        request.?subResource.orValue("") == "resize" &&
+        (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
+        object.spec.?resources != oldObject.spec.?resources)) && !(size(request.userInfo.?groups.orValue([])) <= 10000 &&
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [optional.none()].map(always, [dyn(
+        {"deadline":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? ([""]) : []),
+        "debug":
+          dyn((request.?subResource.orValue("") == "ephemeralcontainers" &&
+          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? ((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
+          !(container.name in stored) && true, container.image))[0])[0])) : []),
+        "identity-labels":
+          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
+        "image":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
+        "labels":
+          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
+          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
+          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0]) : []),
+        "node-status":
+          dyn((request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
+          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
+          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+        "owners":
+          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
+        "resize":
+          dyn((request.?subResource.orValue("") == "resize" &&
+          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
+          object.spec.?resources != oldObject.spec.?resources)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096) ?
+          ["(too long)"] : ([new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
+          ["(too long)"] : (["cpu", "memory"].filter(resource, (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) &&
+          ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0]) : []),
+        "source-annotations":
+          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
+        "tolerations":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?tolerations != oldObject.spec.?tolerations) ? ((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
+          ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
+          t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
+          (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
+          size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
+          ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
+          taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
+          ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
+          string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) : [])}).transformMap(guard, keys, always.orValue(true) &&
+      size(keys) > 0, keys)].map(found, size(found) > 0)[0])[0]
 # The other updates that a guard of advise fires on, to be warned of or recorded. With no answer, they pass.
 - name: advise.stillpod.dev
   failurePolicy: Ignore
@@ -17,7 +201,7 @@ webhooks:
   sideEffects: None
   admissionReviewVersions: [v1]
   clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /validate/advise}
+    service: {namespace: "stillpod", name: stillpod, path: /report/advise}
   rules:
   - operations: [UPDATE]
     apiGroups: [""]
@@ -30,202 +214,75 @@ webhooks:
   matchConditions:
   - name: guarded-but-not-denied
     expression: |-
-      // not the pod's own node, reporting
-      !(request.?subResource.orValue('') == 'status' && has(oldObject.spec.nodeName) &&
-        request.userInfo.username == 'system:node:' + oldObject.spec.nodeName && 'system:nodes' in request.userInfo.?groups.orValue([])) &&
-      // not the control plane
-      !(request.userInfo.username in ["system:kube-controller-manager",
-        "system:kube-scheduler",
-        "system:serviceaccount:kube-system:daemon-set-controller",
-        "system:serviceaccount:kube-system:deployment-controller",
-        "system:serviceaccount:kube-system:device-taint-eviction-controller",
-        "system:serviceaccount:kube-system:disruption-controller",
-        "system:serviceaccount:kube-system:generic-garbage-collector",
-        "system:serviceaccount:kube-system:job-controller",
-        "system:serviceaccount:kube-system:node-controller",
-        "system:serviceaccount:kube-system:pod-garbage-collector",
-        "system:serviceaccount:kube-system:replicaset-controller",
-        "system:serviceaccount:kube-system:replication-controller",
-        "system:serviceaccount:kube-system:resource-claim-controller",
-        "system:serviceaccount:kube-system:statefulset-controller",
-        "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      has(oldObject.spec.nodeName) &&
-      (
+      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      ((false) || has(oldObject.spec.nodeName)) && (
         // image, tolerations
         object.metadata.?generation != oldObject.metadata.?generation &&
-        (
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([optional.none()].map(always,
-            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          object.spec.?tolerations != oldObject.spec.?tolerations &&
-          (
-            size([optional.none()].map(always,
-              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                    [matches[1][0]].map(after,
-                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0)) ||
+        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
+        object.spec.?tolerations != oldObject.spec.?tolerations) ||
         // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
         // identity-labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        object.metadata.?labels != oldObject.metadata.?labels ||
         // source-annotations
-        (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size([oldObject.metadata.?annotations.orValue({})].map(old,
-          [object.metadata.?annotations.orValue({})].map(new,
-            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
         // node-status
-        request.?subResource.orValue('') == 'status' &&
-        (
-          (
-            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-          (
-            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-            [optional.none()].map(always,
-              [[dyn([[oldObject.status], [object.status]]),
-               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                  [pair.map(list, list.map(s, always.orValue(true) && true,
-                    [dyn(s.?name), dyn(s[?key])]))].map(values,
-                    values[0] != values[1])[0] &&
-                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0)))
-# Exactly the updates that protect denies. With no answer, they are refused.
-- name: enforce.protect.stillpod.dev
-  failurePolicy: Fail
-  timeoutSeconds: 3
-  sideEffects: None
-  admissionReviewVersions: [v1]
-  clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /validate/protect}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/status]
-  namespaceSelector:
-    matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: In, values: ["protect"]}
-  matchConditions:
-  - name: denied
-    expression: |-
-      // not the pod's own node, reporting
-      !(request.?subResource.orValue('') == 'status' && has(oldObject.spec.nodeName) &&
-        request.userInfo.username == 'system:node:' + oldObject.spec.nodeName && 'system:nodes' in request.userInfo.?groups.orValue([])) &&
-      // not the control plane
-      !(request.userInfo.username in ["system:kube-controller-manager",
-        "system:kube-scheduler",
-        "system:serviceaccount:kube-system:daemon-set-controller",
-        "system:serviceaccount:kube-system:deployment-controller",
-        "system:serviceaccount:kube-system:device-taint-eviction-controller",
-        "system:serviceaccount:kube-system:disruption-controller",
-        "system:serviceaccount:kube-system:generic-garbage-collector",
-        "system:serviceaccount:kube-system:job-controller",
-        "system:serviceaccount:kube-system:node-controller",
-        "system:serviceaccount:kube-system:pod-garbage-collector",
-        "system:serviceaccount:kube-system:replicaset-controller",
-        "system:serviceaccount:kube-system:replication-controller",
-        "system:serviceaccount:kube-system:resource-claim-controller",
-        "system:serviceaccount:kube-system:statefulset-controller",
-        "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      has(oldObject.spec.nodeName) &&
-      !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
-      (
-        // image
+        request.?subResource.orValue("") == "status" &&
+        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && (size(request.userInfo.?groups.orValue([])) <= 10000 &&
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
+        {}).transformMap(guard, keys, always.orValue(true) &&
+      size(keys) > 0, keys)].map(found, !(size(found) > 0) && (size(found) > 0 || (
+        // image, tolerations
         object.metadata.?generation != oldObject.metadata.?generation &&
-        (
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([optional.none()].map(always,
-            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0) ||
+        ((request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers)) &&
+        (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+        !(container.image in [stored[i].image]) && true, container.image))[0])[0])) > 0) ||
+        object.spec.?tolerations != oldObject.spec.?tolerations &&
+        (size((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
+        ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
+        t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
+        (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
+        size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
+        ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+        "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
+        taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
+        ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
+        string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+        "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+        !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+        after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+        after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) > 0)) ||
         // owners
         object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        (size([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+        size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+        !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+        edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) > 0) ||
         // identity-labels
         object.metadata.?labels != oldObject.metadata.?labels &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-        size([oldObject.metadata.?labels.orValue({})].map(old,
-          [object.metadata.?labels.orValue({})].map(new,
-            ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0 ||
         // source-annotations
-        (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size([oldObject.metadata.?annotations.orValue({})].map(old,
-          [object.metadata.?annotations.orValue({})].map(new,
-            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] &&
+        size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0 ||
         // node-status
-        request.?subResource.orValue('') == 'status' &&
-        (
-          (
-            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-          (
-            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-            [optional.none()].map(always,
-              [[dyn([[oldObject.status], [object.status]]),
-               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                  [pair.map(list, list.map(s, always.orValue(true) && true,
-                    [dyn(s.?name), dyn(s[?key])]))].map(values,
-                    values[0] != values[1])[0] &&
-                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0)))
+        request.?subResource.orValue("") == "status" &&
+        ([dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] &&
+        (size([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+        0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+        0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+        0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
+        (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+        ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
+        pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
+        s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
+        ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+        j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
+        [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+        entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+        [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
+        dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
+        dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) > 0)))))[0])[0])
 # The other updates that a guard of protect fires on, to be warned of or recorded. With no answer, they pass.
 - name: protect.stillpod.dev
   failurePolicy: Ignore
@@ -233,7 +290,7 @@ webhooks:
   sideEffects: None
   admissionReviewVersions: [v1]
   clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /validate/protect}
+    service: {namespace: "stillpod", name: stillpod, path: /report/protect}
   rules:
   - operations: [UPDATE]
     apiGroups: [""]
@@ -246,321 +303,92 @@ webhooks:
   matchConditions:
   - name: guarded-but-not-denied
     expression: |-
-      // not the pod's own node, reporting
-      !(request.?subResource.orValue('') == 'status' && has(oldObject.spec.nodeName) &&
-        request.userInfo.username == 'system:node:' + oldObject.spec.nodeName && 'system:nodes' in request.userInfo.?groups.orValue([])) &&
-      // not the control plane
-      !(request.userInfo.username in ["system:kube-controller-manager",
-        "system:kube-scheduler",
-        "system:serviceaccount:kube-system:daemon-set-controller",
-        "system:serviceaccount:kube-system:deployment-controller",
-        "system:serviceaccount:kube-system:device-taint-eviction-controller",
-        "system:serviceaccount:kube-system:disruption-controller",
-        "system:serviceaccount:kube-system:generic-garbage-collector",
-        "system:serviceaccount:kube-system:job-controller",
-        "system:serviceaccount:kube-system:node-controller",
-        "system:serviceaccount:kube-system:pod-garbage-collector",
-        "system:serviceaccount:kube-system:replicaset-controller",
-        "system:serviceaccount:kube-system:replication-controller",
-        "system:serviceaccount:kube-system:resource-claim-controller",
-        "system:serviceaccount:kube-system:statefulset-controller",
-        "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      has(oldObject.spec.nodeName) &&
-      (
-        // tolerations, deadline, image
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (
-          object.spec.?tolerations != oldObject.spec.?tolerations &&
-          (
-            size([optional.none()].map(always,
-              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                    [matches[1][0]].map(after,
-                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
-          size([""]) > 0 ||
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([optional.none()].map(always,
-            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0) ||
-        // labels, identity-labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        (
-          size([optional.none()].map(always,
-            [oldObject.metadata.?labels.orValue({})].map(old,
-              [object.metadata.?labels.orValue({})].map(new,
-                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0 ||
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0) ||
-        // debug
-        request.?subResource.orValue('') == 'ephemeralcontainers' &&
-        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
-        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-        // source-annotations
-        (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size([oldObject.metadata.?annotations.orValue({})].map(old,
-          [object.metadata.?annotations.orValue({})].map(new,
-            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-        // node-status
-        request.?subResource.orValue('') == 'status' &&
-        (
-          (
-            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-          (
-            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-            [optional.none()].map(always,
-              [[dyn([[oldObject.status], [object.status]]),
-               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                  [pair.map(list, list.map(s, always.orValue(true) && true,
-                    [dyn(s.?name), dyn(s[?key])]))].map(values,
-                    values[0] != values[1])[0] &&
-                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0))) &&
-      // and not denied
-      !(
-        !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
-        (
-          // image
-          object.metadata.?generation != oldObject.metadata.?generation &&
-          (
-            (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers) &&
-            size([optional.none()].map(always,
-              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                  new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0) ||
-          // owners
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-          size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-            [object.metadata.?ownerReferences.orValue([])].map(new,
-              [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-                (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-          // identity-labels
-          object.metadata.?labels != oldObject.metadata.?labels &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-          // source-annotations
-          (
-            object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-          size([oldObject.metadata.?annotations.orValue({})].map(old,
-            [object.metadata.?annotations.orValue({})].map(new,
-              ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-          // node-status
-          request.?subResource.orValue('') == 'status' &&
-          (
-            (
-              dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-              dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-              dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-              dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-              dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-              dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-              dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-              dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-            (
-              size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-              [optional.none()].map(always,
-                [[dyn([[oldObject.status], [object.status]]),
-                 dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-                 dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-                  [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                    pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-                  ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                    [pair.map(list, list.map(s, always.orValue(true) && true,
-                      [dyn(s.?name), dyn(s[?key])]))].map(values,
-                      values[0] != values[1])[0] &&
-                    (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                      s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                        dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                      values[0] != values[1])[0]))))[0])[0]) > 0))))
-# Exactly the updates that strict denies. With no answer, they are refused.
-- name: enforce.strict.stillpod.dev
-  failurePolicy: Fail
-  timeoutSeconds: 3
-  sideEffects: None
-  admissionReviewVersions: [v1]
-  clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /validate/strict}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/ephemeralcontainers, pods/resize, pods/status]
-  namespaceSelector:
-    matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: In, values: ["strict"]}
-  matchConditions:
-  - name: denied
-    expression: |-
-      // not the pod's own node, reporting
-      !(request.?subResource.orValue('') == 'status' && has(oldObject.spec.nodeName) &&
-        request.userInfo.username == 'system:node:' + oldObject.spec.nodeName && 'system:nodes' in request.userInfo.?groups.orValue([])) &&
-      // not the control plane
-      !(request.userInfo.username in ["system:kube-controller-manager",
-        "system:kube-scheduler",
-        "system:serviceaccount:kube-system:daemon-set-controller",
-        "system:serviceaccount:kube-system:deployment-controller",
-        "system:serviceaccount:kube-system:device-taint-eviction-controller",
-        "system:serviceaccount:kube-system:disruption-controller",
-        "system:serviceaccount:kube-system:generic-garbage-collector",
-        "system:serviceaccount:kube-system:job-controller",
-        "system:serviceaccount:kube-system:node-controller",
-        "system:serviceaccount:kube-system:pod-garbage-collector",
-        "system:serviceaccount:kube-system:replicaset-controller",
-        "system:serviceaccount:kube-system:replication-controller",
-        "system:serviceaccount:kube-system:resource-claim-controller",
-        "system:serviceaccount:kube-system:statefulset-controller",
-        "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
-      (
+      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      ((false) || has(oldObject.spec.nodeName)) && (
         // image, tolerations, deadline
         object.metadata.?generation != oldObject.metadata.?generation &&
-        (
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([optional.none()].map(always,
-            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          object.spec.?tolerations != oldObject.spec.?tolerations &&
-          (
-            size([optional.none()].map(always,
-              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                    [matches[1][0]].map(after,
-                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
-          size([""]) > 0) ||
+        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
+        object.spec.?tolerations != oldObject.spec.?tolerations ||
+        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
         // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
         // identity-labels, labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        (
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-          size([optional.none()].map(always,
-            [oldObject.metadata.?labels.orValue({})].map(old,
-              [object.metadata.?labels.orValue({})].map(new,
-                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
+        object.metadata.?labels != oldObject.metadata.?labels ||
         // source-annotations
-        (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size([oldObject.metadata.?annotations.orValue({})].map(old,
-          [object.metadata.?annotations.orValue({})].map(new,
-            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
         // node-status
-        request.?subResource.orValue('') == 'status' &&
-        (
-          (
-            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-          (
-            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-            [optional.none()].map(always,
-              [[dyn([[oldObject.status], [object.status]]),
-               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                  [pair.map(list, list.map(s, always.orValue(true) && true,
-                    [dyn(s.?name), dyn(s[?key])]))].map(values,
-                    values[0] != values[1])[0] &&
-                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0)) ||
+        request.?subResource.orValue("") == "status" &&
+        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] ||
         // debug
-        request.?subResource.orValue('') == 'ephemeralcontainers' &&
-        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
-        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-        // resize
-        request.?subResource.orValue('') == 'resize' &&
-        (
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers ||
-            object.spec.?resources != oldObject.spec.?resources) &&
-          (
-            size([optional.none()].map(always,
-              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                    ["cpu", "memory"].filter(key, pairs.exists(pair,
-                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                        amounts[1].isGreaterThan(amounts[0]))[0] ||
-                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0)))
+        request.?subResource.orValue("") == "ephemeralcontainers" &&
+        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size(request.userInfo.?groups.orValue([])) <= 10000 &&
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
+        {"identity-labels":
+          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
+        "image":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
+        "node-status":
+          dyn((request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
+          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
+          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+        "owners":
+          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
+        "source-annotations":
+          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : [])}).transformMap(guard, keys, always.orValue(true) &&
+      size(keys) > 0, keys)].map(found, !(size(found) > 0) && (size(found) > 0 || (
+        // tolerations, deadline
+        object.metadata.?generation != oldObject.metadata.?generation &&
+        (object.spec.?tolerations != oldObject.spec.?tolerations &&
+        (size((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
+        ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
+        t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
+        (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
+        size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
+        ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+        "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
+        taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
+        ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
+        string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+        "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+        !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+        after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+        after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) > 0) ||
+        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
+        size([""]) > 0) ||
+        // labels
+        object.metadata.?labels != oldObject.metadata.?labels &&
+        (size([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
+        size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
+        old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
+        [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
+        !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+        !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
+        !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+        !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0]) > 0) ||
+        // debug
+        request.?subResource.orValue("") == "ephemeralcontainers" &&
+        (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])) &&
+        (size((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
+        !(container.name in stored) && true, container.image))[0])[0])) > 0)))))[0])[0])
 # The other updates that a guard of strict fires on, to be warned of or recorded. With no answer, they pass.
 - name: strict.stillpod.dev
   failurePolicy: Ignore
@@ -568,7 +396,7 @@ webhooks:
   sideEffects: None
   admissionReviewVersions: [v1]
   clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /validate/strict}
+    service: {namespace: "stillpod", name: stillpod, path: /report/strict}
   rules:
   - operations: [UPDATE]
     apiGroups: [""]
@@ -581,236 +409,104 @@ webhooks:
   matchConditions:
   - name: guarded-but-not-denied
     expression: |-
-      // not the pod's own node, reporting
-      !(request.?subResource.orValue('') == 'status' && has(oldObject.spec.nodeName) &&
-        request.userInfo.username == 'system:node:' + oldObject.spec.nodeName && 'system:nodes' in request.userInfo.?groups.orValue([])) &&
-      // not the control plane
-      !(request.userInfo.username in ["system:kube-controller-manager",
-        "system:kube-scheduler",
-        "system:serviceaccount:kube-system:daemon-set-controller",
-        "system:serviceaccount:kube-system:deployment-controller",
-        "system:serviceaccount:kube-system:device-taint-eviction-controller",
-        "system:serviceaccount:kube-system:disruption-controller",
-        "system:serviceaccount:kube-system:generic-garbage-collector",
-        "system:serviceaccount:kube-system:job-controller",
-        "system:serviceaccount:kube-system:node-controller",
-        "system:serviceaccount:kube-system:pod-garbage-collector",
-        "system:serviceaccount:kube-system:replicaset-controller",
-        "system:serviceaccount:kube-system:replication-controller",
-        "system:serviceaccount:kube-system:resource-claim-controller",
-        "system:serviceaccount:kube-system:statefulset-controller",
-        "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      (
+      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      ((true) || has(oldObject.spec.nodeName)) && (
         // image, tolerations, deadline
         object.metadata.?generation != oldObject.metadata.?generation &&
-        (
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers) &&
-          size([optional.none()].map(always,
-            [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-              [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-          object.spec.?tolerations != oldObject.spec.?tolerations &&
-          (
-            size([optional.none()].map(always,
-              [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-                pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-                  taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-                  [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                    t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                    [matches[1][0]].map(after,
-                      size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                        after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                      after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                      after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
-          size([""]) > 0) ||
+        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
+        object.spec.?tolerations != oldObject.spec.?tolerations ||
+        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
         // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-        size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-          [object.metadata.?ownerReferences.orValue([])].map(new,
-            [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-              (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
+        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
         // identity-labels, labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        (
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-          size([oldObject.metadata.?labels.orValue({})].map(old,
-            [object.metadata.?labels.orValue({})].map(new,
-              ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-          size([optional.none()].map(always,
-            [oldObject.metadata.?labels.orValue({})].map(old,
-              [object.metadata.?labels.orValue({})].map(new,
-                (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                  always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
+        object.metadata.?labels != oldObject.metadata.?labels ||
         // source-annotations
-        (
-          object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-          object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-        size([oldObject.metadata.?annotations.orValue({})].map(old,
-          [object.metadata.?annotations.orValue({})].map(new,
-            ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
+        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
         // node-status
-        request.?subResource.orValue('') == 'status' &&
-        (
-          (
-            dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-            dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-            dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-            dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-            dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-            dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-            dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-            dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-          (
-            size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-            [optional.none()].map(always,
-              [[dyn([[oldObject.status], [object.status]]),
-               dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-               dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-                [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                  pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-                ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                  [pair.map(list, list.map(s, always.orValue(true) && true,
-                    [dyn(s.?name), dyn(s[?key])]))].map(values,
-                    values[0] != values[1])[0] &&
-                  (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                    s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                      dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                    values[0] != values[1])[0]))))[0])[0]) > 0)) ||
+        request.?subResource.orValue("") == "status" &&
+        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] ||
         // debug
-        request.?subResource.orValue('') == 'ephemeralcontainers' &&
-        object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
-        size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-          object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
+        request.?subResource.orValue("") == "ephemeralcontainers" &&
+        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])) ||
         // resize
-        request.?subResource.orValue('') == 'resize' &&
-        (
-          (
-            object.spec.containers != oldObject.spec.containers ||
-            object.spec.?initContainers != oldObject.spec.?initContainers ||
-            object.spec.?resources != oldObject.spec.?resources) &&
-          (
-            size([optional.none()].map(always,
-              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                  [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                    ["cpu", "memory"].filter(key, pairs.exists(pair,
-                      [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                        amounts[1].isGreaterThan(amounts[0]))[0] ||
-                      [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                        amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0))) &&
-      // and not denied
-      !(
-        !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
-        (
-          // image, tolerations, deadline
-          object.metadata.?generation != oldObject.metadata.?generation &&
-          (
-            (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers) &&
-            size([optional.none()].map(always,
-              [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                  new.transformList(i, c, always.orValue(true) && c.image != old[i].image, c.image))[0])[0])[0]) > 0 ||
-            object.spec.?tolerations != oldObject.spec.?tolerations &&
-            (
-              size([optional.none()].map(always,
-                [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) && t.?effect.orValue('NoExecute') == 'NoExecute'))].map(pods,
-                  pods[1].filter(taint, [pods.map(list, list.filter(t, always.orValue(true) && (!has(t.key) || t.?key == taint.?key)))].map(near,
-                    taint.?operator.orValue('') in ['Lt', 'Gt'] ? near[0] != near[1] :
-                    [near.map(list, list.filter(t, always.orValue(true) && (t.?operator.orValue('') == 'Exists' ||
-                      t.?operator.orValue('Equal') == 'Equal' && taint.?operator.orValue('Equal') == 'Equal' && t.?value == taint.?value)))].map(matches,
-                      [matches[1][0]].map(after,
-                        size(matches[0]) == 0 ? !(after.?key.orValue('') in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-                          after.?operator.orValue('') == 'Exists' && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) :
-                        after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-                        after.?tolerationSeconds.orValue(9223372036854775807) > matches[0][0].?tolerationSeconds.orValue(9223372036854775807))[0])[0])[0]).map(taint, taint.?key.orValue('')))[0])[0]) > 0) ||
-            object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
-            size([""]) > 0) ||
-          // owners
-          object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-          size([oldObject.metadata.?ownerReferences.orValue([])].map(old,
-            [object.metadata.?ownerReferences.orValue([])].map(new,
-              [old.filter(owner, !(owner in new)) + new.filter(owner, !(owner in old))].map(edited,
-                (size(edited) > 0 ? edited : new).map(owner, owner.kind))[0])[0])[0]) > 0 ||
-          // identity-labels, labels
-          object.metadata.?labels != oldObject.metadata.?labels &&
-          (
-            size([oldObject.metadata.?labels.orValue({})].map(old,
-              [object.metadata.?labels.orValue({})].map(new,
-                ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 &&
-            size([oldObject.metadata.?labels.orValue({})].map(old,
-              [object.metadata.?labels.orValue({})].map(new,
-                ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-            size([optional.none()].map(always,
-              [oldObject.metadata.?labels.orValue({})].map(old,
-                [object.metadata.?labels.orValue({})].map(new,
-                  (new.filter(key, always.orValue(true) && old[?key] != new[?key]) + old.filter(key, always.orValue(true) && !(key in new))).filter(key,
-                    always.orValue(true) && !key.matches("(?s)^(?:)$") && !(key in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"])))[0])[0])[0]) > 0) ||
-          // source-annotations
-          (
-            object.metadata.?annotations[?'kubernetes.io/config.hash'] != oldObject.metadata.?annotations[?'kubernetes.io/config.hash'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.seen'] != oldObject.metadata.?annotations[?'kubernetes.io/config.seen'] ||
-            object.metadata.?annotations[?'kubernetes.io/config.source'] != oldObject.metadata.?annotations[?'kubernetes.io/config.source']) &&
-          size([oldObject.metadata.?annotations.orValue({})].map(old,
-            [object.metadata.?annotations.orValue({})].map(new,
-              ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(key, old[?key] != new[?key]))[0])[0]) > 0 ||
-          // node-status
-          request.?subResource.orValue('') == 'status' &&
-          (
-            (
-              dyn(object.status).?podIP != dyn(oldObject.status).?podIP ||
-              dyn(object.status).?podIPs != dyn(oldObject.status).?podIPs ||
-              dyn(object.status).?hostIP != dyn(oldObject.status).?hostIP ||
-              dyn(object.status).?hostIPs != dyn(oldObject.status).?hostIPs ||
-              dyn(object.status).?allocatedResources != dyn(oldObject.status).?allocatedResources ||
-              dyn(object.status).?resources != dyn(oldObject.status).?resources ||
-              dyn(object.status).?initContainerStatuses != dyn(oldObject.status).?initContainerStatuses ||
-              dyn(object.status).?containerStatuses != dyn(oldObject.status).?containerStatuses) &&
-            (
-              size(["podIP", "podIPs", "hostIP", "hostIPs"].filter(key, dyn(object.status)[?key] != dyn(oldObject.status)[?key]) +
-              [optional.none()].map(always,
-                [[dyn([[oldObject.status], [object.status]]),
-                 dyn([oldObject, object].map(pod, pod.status.?initContainerStatuses.orValue([]))),
-                 dyn([oldObject, object].map(pod, pod.status.?containerStatuses.orValue([])))].map(pair, pair[0] != pair[1],
-                  [pair[0].map(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources)), s.?name.orValue(''))].map(names,
-                    pair.map(list, list.filter(s, always.orValue(true) && (has(s.resources) || has(s.allocatedResources) || s.?name.orValue('') in names))))[0])].map(pairs,
-                  ["allocatedResources", "resources"].filter(key, pairs.exists(pair,
-                    [pair.map(list, list.map(s, always.orValue(true) && true,
-                      [dyn(s.?name), dyn(s[?key])]))].map(values,
-                      values[0] != values[1])[0] &&
-                    (pair[0] + pair[1]).exists(c, key in c && [pair.map(list, list.map(s, always.orValue(true) && s.?name == c.?name,
-                      s[?key].optMap(v, (key == 'resources' ? [v.?requests.orValue({}), v.?limits.orValue({})] : [v]).map(list,
-                        dyn(list.transformMap(name, amount, quantity(amount)))) + [dyn(v.?claims)])))].map(values,
-                      values[0] != values[1])[0]))))[0])[0]) > 0)) ||
-          // debug
-          request.?subResource.orValue('') == 'ephemeralcontainers' &&
-          object.spec.?ephemeralContainers != oldObject.spec.?ephemeralContainers &&
-          size([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored,
-            object.spec.ephemeralContainers.map(c, !(c.name in stored), c.image))[0]) > 0 ||
-          // resize
-          request.?subResource.orValue('') == 'resize' &&
-          (
-            (
-              object.spec.containers != oldObject.spec.containers ||
-              object.spec.?initContainers != oldObject.spec.?initContainers ||
-              object.spec.?resources != oldObject.spec.?resources) &&
-            (
-              size([optional.none()].map(always,
-                [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old,
-                  [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new,
-                    [new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs,
-                      ["cpu", "memory"].filter(key, pairs.exists(pair,
-                        [pair.map(side, quantity(side.?resources.?requests[?key].orValue('0')))].map(amounts,
-                          amounts[1].isGreaterThan(amounts[0]))[0] ||
-                        [pair.map(side, quantity(side.?resources.?limits[?key].orValue('0')))].map(amounts,
-                          amounts[0] != quantity('0') && (amounts[1] == quantity('0') || amounts[1].isGreaterThan(amounts[0])))[0])))[0])[0])[0])[0]) > 0))))
+        request.?subResource.orValue("") == "resize" &&
+        (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
+        object.spec.?resources != oldObject.spec.?resources)) && (size(request.userInfo.?groups.orValue([])) <= 10000 &&
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
+        {"deadline":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? ([""]) : []),
+        "debug":
+          dyn((request.?subResource.orValue("") == "ephemeralcontainers" &&
+          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? ((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
+          !(container.name in stored) && true, container.image))[0])[0])) : []),
+        "identity-labels":
+          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
+        "image":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
+        "labels":
+          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
+          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
+          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0]) : []),
+        "node-status":
+          dyn((request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
+          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
+          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
+          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+        "owners":
+          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
+        "resize":
+          dyn((request.?subResource.orValue("") == "resize" &&
+          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
+          object.spec.?resources != oldObject.spec.?resources)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096) ?
+          ["(too long)"] : ([new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
+          ["(too long)"] : (["cpu", "memory"].filter(resource, (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) &&
+          ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0]) : []),
+        "source-annotations":
+          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
+        "tolerations":
+          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?tolerations != oldObject.spec.?tolerations) ? ((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
+          ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
+          t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
+          (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
+          size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
+          ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
+          taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
+          ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
+          string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) : [])}).transformMap(guard, keys, always.orValue(true) &&
+      size(keys) > 0, keys)].map(found, !(size(found) > 0) && (size(found) > 0 || (
+        false)))[0])[0])
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -833,13 +529,12 @@ spec:
   matchConditions:
   - name: label-changed
     expression: |-
-      object.metadata.?labels[?'stillpod.dev/profile'] !=
-        (oldObject == null ? optional.none() : oldObject.metadata.?labels[?'stillpod.dev/profile']) &&
-      !sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])
+      object.metadata.?labels[?"stillpod.dev/profile"] != ((oldObject == null) ? optional.none() : (oldObject.metadata.?labels[?"stillpod.dev/profile"])) &&
+      !(size(request.userInfo.?groups.orValue([])) <= 10000 && sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
   variables:
   - name: profile
     expression: |-
-      object.metadata.?labels[?'stillpod.dev/profile'].orValue("advise")
+      object.metadata.?labels[?"stillpod.dev/profile"].orValue("advise")
   validations:
   - expression: |-
       variables.profile in ["advise", "off", "protect", "strict", "upstream"]

@@ -45,11 +45,11 @@ func render(dir string) (map[string][]byte, error) {
 		return files, err
 	}
 	monitoring, monitoringErr := monitoringFiles(dir, loaded)
-	chart, chartErr := chartFiles()
-	if err := errors.Join(monitoringErr, chartErr); err != nil {
+	schemas, schemasErr := schemaFiles()
+	if err := errors.Join(monitoringErr, schemasErr); err != nil {
 		return nil, err
 	}
 	maps.Copy(files, monitoring)
-	maps.Copy(files, chart)
+	maps.Copy(files, schemas)
 	return files, nil
 }

@@ -1,4 +1,4 @@
-# The policy that every other is laid over. A guard that a profile leaves out is off.
+# The profiles that every policy is laid over. A guard that a profile leaves out is off.
 apiVersion: stillpod.dev/v1
 kind: Policy
 profiles:
@@ -45,27 +45,3 @@ profiles:
       deadline: deny
       debug: deny
       resize: deny
-exemptions:
-# By name, because the kube-system service-account group also holds every add-on installed there.
-- reason: Kubernetes control plane
-  subjects:
-    users:
-    - system:kube-controller-manager
-    - system:kube-scheduler
-    serviceAccounts:
-    - kube-system/daemon-set-controller
-    - kube-system/deployment-controller
-    - kube-system/device-taint-eviction-controller
-    - kube-system/disruption-controller
-    - kube-system/generic-garbage-collector
-    - kube-system/job-controller
-    - kube-system/node-controller
-    - kube-system/pod-garbage-collector
-    - kube-system/replicaset-controller
-    - kube-system/replication-controller
-    - kube-system/resource-claim-controller
-    - kube-system/statefulset-controller
-    - kube-system/storage-version-migrator-controller
-- reason: break-glass
-  subjects:
-    groups: ["stillpod:break-glass"]

@@ -1,60 +1,49 @@
 package policy
 
 import (
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"path"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/policy/internal/limit"
 )
 
 type catalog struct {
-	Guards  []catalogGuard         `json:"guards"`
-	Builtin document               `json:"builtin"`
-	Presets map[string][]Exemption `json:"presets"`
-	// ExampleFrozen is what a profile has to freeze for the examples to hold.
-	ExampleFrozen frozenSpec `json:"exampleFrozen"`
+	Guards     []catalogGuard         `json:"guards"`
+	Builtin    document               `json:"builtin"`
+	Exemptions builtinExemptions      `json:"exemptions"`
+	Presets    map[string][]Exemption `json:"presets"`
+	Limits     map[string]int         `json:"limits"`
+	TooLong    string                 `json:"tooLong"`
 }
 
 type catalogGuard struct {
-	Name      string           `json:"name"`
-	Resources []string         `json:"resources"`
-	Sign      string           `json:"sign"`
-	Changed   string           `json:"changed"`
-	Keys      string           `json:"keys"`
-	Subject   string           `json:"subject"`
-	Remedy    string           `json:"remedy"`
-	Examples  []catalogExample `json:"examples"`
+	Name            string   `json:"name"`
+	Resources       []string `json:"resources"`
+	Reads           []string `json:"reads"`
+	AllKeys         []string `json:"allKeys,omitempty"`
+	KeysOfOthers    []string `json:"keysOfOthers,omitempty"`
+	MatchSteps      int      `json:"matchSteps"`
+	NeedsFrozenKeys bool     `json:"needsFrozenKeys,omitempty"`
+	Remedy          string   `json:"remedy"`
 }
 
-type catalogExample struct {
-	Name        string                 `json:"name"`
-	Subresource validation.Subresource `json:"subresource"`
-	Old         *corev1.Pod            `json:"old"`
-	New         *corev1.Pod            `json:"new"`
-	Fires       []string               `json:"fires"`
-}
-
-// Catalog returns, as JSON, what is built in: each guard's CEL and examples, the built-in policy
-// and the presets. The admission objects and the chart are made from it. Its layout can change
-// in any release.
+// Catalog returns, as JSON, what is built in: the guards, the profiles, the exemptions, the presets
+// and the limits. The chart is made from it. Its layout can change in any release.
 func Catalog() ([]byte, error) {
 	builtin, err := parseEmbedded("builtin.yaml")
-	c := catalog{Builtin: builtin, Presets: map[string][]Exemption{}, ExampleFrozen: exampleFrozen()}
+	c := catalog{Builtin: builtin, Exemptions: newBuiltinExemptions(), Presets: map[string][]Exemption{}, Limits: limit.ByName(), TooLong: guard.TooLong}
 	for _, name := range presetNames() {
 		exemptions, presetErr := presetExemptions(name)
 		c.Presets[name], err = exemptions, errors.Join(err, presetErr)
 	}
-	for _, g := range allGuards() {
-		entry := catalogGuard{Name: g.name, Sign: g.cel.sign, Changed: g.cel.changed, Keys: g.cel.keys, Subject: g.cel.subject, Remedy: g.cel.remedy}
-		for _, subresource := range g.on {
+	for _, g := range guards.All() {
+		entry := catalogGuard{g.Name, nil, g.Reads, g.AllKeys, g.KeysOfOthers, matchSteps(&g), g.NeedsFrozenKeys, g.Remedy}
+		for _, subresource := range g.On {
 			entry.Resources = append(entry.Resources, path.Join("pods", string(subresource)))
-		}
-		for _, e := range g.examples {
-			old, new := e.pods()
-			entry.Examples = append(entry.Examples, catalogExample{e.name, e.on, old, new, e.fires})
 		}
 		c.Guards = append(c.Guards, entry)
 	}
@@ -62,4 +51,19 @@ func Catalog() ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(c)
+}
+
+// conditions is written by "make manifests".
+//
+//go:embed conditions.json
+var conditions []byte
+
+// Condition returns a CEL expression for a validating webhook's matchConditions. It is true of
+// exactly the accepted updates that the named guard fires on, in a profile that freezes nothing.
+//
+// Deprecated: it knows no profile and no exemption. The package manifests compiles a whole policy.
+func Condition(name string) string {
+	var byGuard map[string]string
+	_ = json.Unmarshal(conditions, &byGuard) // A test reads each.
+	return byGuard[name]
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/guards"
 )
 
 const (
@@ -73,7 +74,7 @@ func parseDocument(data []byte) (document, error) {
 	}
 
 	var d document
-	top := node{Node: root, reading: &reading{guards: allGuards()}}
+	top := node{Node: root, reading: &reading{guards: guards.All()}}
 	top.fields(map[string]func(node){
 		"apiVersion":         func(n node) { d.APIVersion = n.oneOf("apiVersion", apiVersion) },
 		"kind":               func(n node) { d.Kind = n.oneOf("kind", kind) },

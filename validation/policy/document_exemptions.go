@@ -6,6 +6,7 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // readExemptions leaves out those that match nobody.
@@ -67,35 +68,35 @@ func checkMatch(e Exemption, patterns []node) {
 	if len(patterns) == 0 || e.Guards == nil {
 		return
 	}
-	listed := slices.DeleteFunc(slices.Clone(patterns[0].reading.guards), func(g guard) bool { return !slices.Contains(e.Guards, g.name) })
+	listed := slices.DeleteFunc(slices.Clone(patterns[0].reading.guards), func(g guard.Guard) bool { return !slices.Contains(e.Guards, g.Name) })
 	for _, g := range listed {
-		if !slices.ContainsFunc(e.Match, g.couldReport) {
-			patterns[0].warn("never applies to guard " + g.name + ", " + g.describeKeys())
+		if !slices.ContainsFunc(e.Match, func(pattern string) bool { return couldReport(g, pattern) }) {
+			patterns[0].warn("never applies to guard " + g.Name + ", " + describeKeys(g))
 			return
 		}
 	}
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(listed, func(g guard) bool { return g.couldReport(pattern.Value) }) {
+		if !slices.ContainsFunc(listed, func(g guard.Guard) bool { return couldReport(g, pattern.Value) }) {
 			pattern.warn(text.Quote(pattern.Value) + " is no key of " + strings.Join(e.Guards, " or "))
 		}
 	}
 }
 
-func (g guard) couldReport(pattern string) bool {
-	if g.keys == nil {
-		return !slices.Contains(g.notKeys, pattern)
+func couldReport(g guard.Guard, pattern string) bool {
+	if g.AllKeys == nil {
+		return !slices.Contains(g.KeysOfOthers, pattern)
 	}
-	return slices.ContainsFunc(g.keys, func(key string) bool { return glob.MatchAny([]string{pattern}, key) })
+	return slices.ContainsFunc(g.AllKeys, func(key string) bool { return glob.MatchAny([]string{pattern}, key) })
 }
 
-func (g guard) describeKeys() string {
+func describeKeys(g guard.Guard) string {
 	switch {
-	case g.keys == nil:
+	case g.AllKeys == nil:
 		return "since another guard has that key"
-	case slices.Equal(g.keys, []string{""}):
+	case slices.Equal(g.AllKeys, []string{""}):
 		return "which has no key; leave match out"
 	default:
-		return "whose keys are " + strings.Join(g.keys, ", ")
+		return "whose keys are " + strings.Join(g.AllKeys, ", ")
 	}
 }
 

@@ -1,15 +1,6 @@
 package policy
 
-import (
-	"slices"
-	"strings"
-
-	authenticationv1 "k8s.io/api/authentication/v1"
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/stillpod/stillpod/validation/internal/caller"
-	"github.com/stillpod/stillpod/validation/internal/glob"
-)
+import "slices"
 
 // Exemption lifts guards, never rules. An empty list means all.
 type Exemption struct {
@@ -43,49 +34,3 @@ func (e Exemption) clone() Exemption {
 }
 
 func (s Subjects) named() bool { return len(s.Users)+len(s.Groups)+len(s.ServiceAccounts) > 0 }
-
-// A writer is who makes an update, and to which stored pod. Exemptions read nothing else, so
-// nothing in the update can exempt it.
-type writer struct {
-	user    authenticationv1.UserInfo
-	account string // namespace/name, or empty for anyone else
-	pod     *corev1.Pod
-}
-
-func newWriter(user authenticationv1.UserInfo, old *corev1.Pod) writer {
-	account, _ := caller.ServiceAccount(user)
-	return writer{user, account, old}
-}
-
-func (s Subjects) include(w writer) bool {
-	bound := s.Self && caller.IsSelf(w.user, w.pod) || s.OwnNode && caller.SharesNode(w.user, w.pod)
-	if (s.Self || s.OwnNode) && !bound || s.OwnNamespace && !strings.HasPrefix(w.account, w.pod.Namespace+"/") {
-		return false
-	}
-	return bound && !s.named() ||
-		glob.MatchAny(s.Users, w.user.Username) ||
-		w.account != "" && glob.MatchAny(s.ServiceAccounts, w.account) ||
-		slices.ContainsFunc(w.user.Groups, func(group string) bool { return glob.MatchAny(s.Groups, group) })
-}
-
-// lifting returns a function that finds the first exemption to lift a guard for a key, or -1. Who
-// the writer is gets settled once, so that many keys and many exemptions do not multiply.
-func (w writer) lifting(exemptions []Exemption, guard string) func(key string) int {
-	var keys glob.Set
-	for i, e := range exemptions {
-		if len(e.Guards) > 0 && !slices.Contains(e.Guards, guard) || len(e.Namespaces) > 0 && !glob.MatchAny(e.Namespaces, w.pod.Namespace) || !e.Subjects.include(w) {
-			continue
-		}
-		if len(e.Match) == 0 {
-			keys.Add(i, "*")
-			break
-		}
-		keys.Add(i, e.Match...)
-	}
-	return func(key string) int {
-		if first, found := keys.Lowest(key); found {
-			return first
-		}
-		return -1
-	}
-}

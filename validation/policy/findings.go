@@ -11,6 +11,7 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // Finding is a broken rule or a guarded change, with what the profile does about it.
@@ -39,19 +40,21 @@ func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.
 		if len(p.guards) == 0 || !p.judges(old) || p.policy.excluded[old.Namespace] || update.Subresource() == validation.Status && caller.IsKubelet(user, old) {
 			return
 		}
-		more := true
 		for i := range p.guards {
 			g := &p.guards[i]
-			if !slices.Contains(g.on, update.Subresource()) {
+			if !slices.Contains(g.On, update.Subresource()) {
 				continue
 			}
-			var judge func(change) Finding // Most guards find nothing.
-			g.find(edit{old, new, &p.frozen}, func(c change) {
-				if judge == nil {
-					judge = p.judge(g.name, newWriter(user, old))
+			changes := g.Find(guard.Edit{Old: old, New: new, Frozen: &p.frozen})
+			if len(changes) == 0 {
+				continue
+			}
+			judge := p.judge(g, changes, p.policy.newWriter(user, old))
+			for _, change := range changes {
+				if !yield(judge(change)) {
+					return
 				}
-				more = more && yield(judge(c))
-			})
+			}
 		}
 	}
 }
@@ -60,25 +63,27 @@ func (p *Profile) judges(old *corev1.Pod) bool {
 	return old.Spec.NodeName != "" || p.ChecksUnscheduled()
 }
 
-// judge returns what the profile makes of one writer's changes under one guard.
-func (p *Profile) judge(guard string, w writer) func(change) Finding {
-	exemptions, shipped := p.policy.exemptions, p.policy.shipped
-	exemptionFor, presetFor := w.lifting(exemptions, guard), w.lifting(shipped.exemptions, guard)
-	return func(c change) Finding {
+// judge returns what the profile makes of each of one writer's changes under one guard.
+func (p *Profile) judge(g *guard.Guard, changes []guard.Change, w writer) func(guard.Change) Finding {
+	exemptions, shipped, builtin := p.policy.exemptions, p.policy.shipped, p.policy.builtinFor(w.user)
+	exemptionFor, presetFor := w.lifting(exemptions, g, changes), w.lifting(shipped.exemptions, g, changes)
+	return func(c guard.Change) Finding {
 		finding := Finding{
-			Guard: guard, Action: p.Action(guard), Type: field.ErrorTypeForbidden,
-			Field: c.field, Match: c.key, Reason: c.reason, Remedy: c.remedy,
+			Guard: g.Name, Action: p.Action(g.Name), Type: field.ErrorTypeForbidden,
+			Field: c.Field, Match: c.Key, Reason: c.Reason, Remedy: c.Remedy,
 		}
 		// A service account is a program, which cannot take advice meant for a person.
-		if lifted := exemptionFor(c.key); lifted >= 0 {
+		if builtin != nil {
+			finding.Action, finding.Exemption = Exempt, builtin.Reason
+		} else if lifted := exemptionFor(c.Key); lifted >= 0 {
 			finding.Action, finding.Exemption = Exempt, exemptions[lifted].Reason
-		} else if fits := presetFor(c.key); fits >= 0 && shipped.exemptions[fits].Subjects.named() {
+		} else if fits := presetFor(c.Key); fits >= 0 && shipped.exemptions[fits].Subjects.named() {
 			finding.Preset = shipped.names[fits]
 			finding.Remedy = "add the preset " + finding.Preset + " to the policy, which exempts this service account"
 		} else if fits >= 0 {
 			finding.Remedy = "if this pod runs " + shipped.names[fits] + ", add that preset to the policy; otherwise give it an exemption"
 		} else if w.account != "" && finding.Action == Deny {
-			finding.Remedy = "if this is the job of " + text.Plain(w.account) + ", give it an exemption in the policy; otherwise " + c.remedy
+			finding.Remedy = "if this is the job of " + text.Plain(w.account) + ", give it an exemption in the policy; otherwise " + c.Remedy
 		}
 		return finding
 	}

@@ -34,7 +34,7 @@ func (d Decision) Describe(action Action, effect validation.Effect) []string {
 		if finding.Action != action || len(lines) == maxShown {
 			continue
 		}
-		guarded, swapsImage = guarded || finding.Guard != "", swapsImage || finding.Guard == guardImage
+		guarded, swapsImage = guarded || finding.Guard != "", swapsImage || finding.Guard == "image"
 		lines = append(lines, finding.String())
 		if remedy := "instead: " + finding.Remedy; len(remedies) < maxRemedies && !slices.Contains(remedies, remedy) {
 			remedies = append(remedies, remedy)

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 const maxMergeDepth = 32
@@ -26,7 +27,7 @@ type reading struct {
 	err           error
 	warnings      []string
 	visited, text int
-	guards        []guard
+	guards        []guard.Guard
 }
 
 func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" }

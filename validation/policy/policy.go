@@ -30,7 +30,9 @@ var embedded embed.FS
 type Policy struct {
 	source     document
 	profiles   map[string]*Profile
-	exemptions []Exemption
+	builtin    builtinExemptions
+	exemptions []Exemption // of the presets and the file
+	groupWork  groupWork
 	excluded   map[string]bool // namespaces
 	shipped    shippedPresets
 	warnings   []string
@@ -70,7 +72,7 @@ func merge(source document) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	policy := &Policy{source: source, exemptions: builtin.Exemptions, excluded: map[string]bool{}, warnings: slices.Clone(source.warnings)}
+	policy := &Policy{source: source, builtin: newBuiltinExemptions(), excluded: map[string]bool{}, warnings: slices.Clone(source.warnings)}
 	for _, namespace := range source.ExcludedNamespaces {
 		policy.excluded[namespace] = true
 	}
@@ -85,6 +87,7 @@ func merge(source document) (*Policy, error) {
 		policy.addExemptions(exemptions)
 	}
 	policy.addExemptions(source.Exemptions)
+	policy.groupWork = groupWorkOf(policy.exemptions)
 	if err := policy.resolveProfiles(builtin.Profiles, source.Profiles); err != nil {
 		return nil, err
 	}
@@ -96,7 +99,7 @@ func merge(source document) (*Policy, error) {
 
 // addExemptions skips repeats of earlier files, so that an effective policy loads as itself.
 func (p *Policy) addExemptions(exemptions []Exemption) {
-	earlier := p.exemptions
+	earlier := p.allExemptions()
 	for _, exemption := range exemptions {
 		if !slices.ContainsFunc(earlier, func(other Exemption) bool { return reflect.DeepEqual(exemption, other) }) {
 			p.exemptions = append(p.exemptions, exemption)
@@ -134,7 +137,7 @@ func (p *Policy) ProfileNames() []string { return slices.Sorted(maps.Keys(p.prof
 // Exemptions returns the built-in exemptions, then those of the presets, then the file's own.
 func (p *Policy) Exemptions() []Exemption {
 	var exemptions []Exemption
-	for _, exemption := range p.exemptions {
+	for _, exemption := range p.allExemptions() {
 		exemptions = append(exemptions, exemption.clone())
 	}
 	return exemptions
@@ -154,7 +157,7 @@ func (p *Policy) effective() document {
 		ExcludedNamespaces: slices.Sorted(maps.Keys(p.excluded)),
 		LockLabel:          p.source.LockLabel,
 		Profiles:           map[string]profileSpec{},
-		Exemptions:         p.exemptions,
+		Exemptions:         p.allExemptions(),
 	}
 	for name, profile := range p.profiles {
 		effective.Profiles[name] = profile.spec

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // Action is what a profile does about a finding.
@@ -34,9 +36,9 @@ const (
 // Profile gives the rules and each guard an action.
 type Profile struct {
 	name   string
-	spec   profileSpec // with nothing left to inherit
-	guards []guard     // those that are not off
-	frozen frozenKeys
+	spec   profileSpec   // with nothing left to inherit
+	guards []guard.Guard // those that are not off
+	frozen guard.Frozen  // empty unless one of those needs it
 	policy *Policy
 }
 
@@ -52,17 +54,17 @@ func (p *Profile) ChecksUnscheduled() bool { return p.spec.Unscheduled == unsche
 func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
 	r := resolver{builtin: builtin, custom: custom, resolved: map[string]profileSpec{}, guards: Guards()}
 	p.profiles = map[string]*Profile{}
-	guards := allGuards()
+	all := guards.All()
 	for _, name := range r.names() {
 		spec, err := r.resolve(name, nil)
 		if err != nil {
 			return err
 		}
 		profile := &Profile{name: name, spec: spec, policy: p}
-		profile.guards = slices.DeleteFunc(slices.Clone(guards), func(g guard) bool { return spec.Guards[g.name] == Off })
-		if profile.Action(guardFrozen) != Off {
-			profile.frozen.labels.Add(0, *spec.Frozen.Labels...)
-			profile.frozen.annotations.Add(0, *spec.Frozen.Annotations...)
+		profile.guards = slices.DeleteFunc(slices.Clone(all), func(g guard.Guard) bool { return spec.Guards[g.Name] == Off })
+		if slices.ContainsFunc(profile.guards, func(g guard.Guard) bool { return g.NeedsFrozenKeys }) {
+			profile.frozen.Labels.Add(0, *spec.Frozen.Labels)
+			profile.frozen.Annotations.Add(0, *spec.Frozen.Annotations)
 		}
 		p.profiles[name] = profile
 		if problem := profile.oddlyFrozen(); problem != "" && custom[name].frozenLine > 0 {
@@ -74,10 +76,10 @@ func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
 
 func (p *Profile) oddlyFrozen() string {
 	weakestFirst := []Action{Off, Audit, Warn, Deny}
-	switch frozen, labels := p.Action(guardFrozen), p.Action(guardLabels); {
+	switch frozen, labels := p.Action("frozen"), p.Action("labels"); {
 	case frozen == Off && len(*p.spec.Frozen.Labels)+len(*p.spec.Frozen.Annotations) > 0:
 		return "the guard frozen is off in this profile, so these keys can change"
-	case !p.frozen.labels.Empty() && slices.Index(weakestFirst, frozen) < slices.Index(weakestFirst, labels):
+	case !p.frozen.Labels.Empty() && slices.Index(weakestFirst, frozen) < slices.Index(weakestFirst, labels):
 		return "a frozen label gets only " + string(frozen) + ", where any other gets " + string(labels)
 	default:
 		return ""

@@ -20,7 +20,7 @@ refuse is what refers to something else. It takes source and catalog.
 {{- end }}
 
 {{- /* An exemption that an earlier preset has is not repeated. */}}
-{{- $exemptions := .catalog.builtin.exemptions }}
+{{- $exemptions := list .catalog.exemptions.controlPlane .catalog.exemptions.breakGlass }}
 {{- $groups := list }}
 {{- range .source.presets }}{{ $groups = append $groups (include "stillpod.preset" (dict "use" . "catalog" $.catalog) | fromJsonArray) }}{{ end }}
 {{- range append $groups (include "stillpod.tidy" .source.exemptions | fromJsonArray) }}

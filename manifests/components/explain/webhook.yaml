@@ -29,22 +29,7 @@ webhooks:
     - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
     - {key: stillpod.dev/profile, operator: NotIn, values: ["off"]}
   matchConditions:
-  # The control plane never edits a spec, so it waits for this call only if a mutator has.
   - name: not-routine-control-plane
     expression: |-
-      !(request.userInfo.username in ["system:kube-controller-manager",
-        "system:kube-scheduler",
-        "system:serviceaccount:kube-system:daemon-set-controller",
-        "system:serviceaccount:kube-system:deployment-controller",
-        "system:serviceaccount:kube-system:device-taint-eviction-controller",
-        "system:serviceaccount:kube-system:disruption-controller",
-        "system:serviceaccount:kube-system:generic-garbage-collector",
-        "system:serviceaccount:kube-system:job-controller",
-        "system:serviceaccount:kube-system:node-controller",
-        "system:serviceaccount:kube-system:pod-garbage-collector",
-        "system:serviceaccount:kube-system:replicaset-controller",
-        "system:serviceaccount:kube-system:replication-controller",
-        "system:serviceaccount:kube-system:resource-claim-controller",
-        "system:serviceaccount:kube-system:statefulset-controller",
-        "system:serviceaccount:kube-system:storage-version-migrator-controller"]) ||
+      !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) ||
       object.spec != oldObject.spec

@@ -45,7 +45,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func comparer(t testing.TB) func(t *testing.T, body []byte) {
-	strict, decoder, _ := loadCatalog(t)
+	strict, decoder := strictest(t)
 	return func(t *testing.T, body []byte) {
 		fast, fastErr := decoder.Decode(body, admitAll)
 		if fastErr == nil && !json.Valid(body) {

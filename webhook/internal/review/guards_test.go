@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -14,63 +12,40 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
+	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
 )
 
-type catalogGuard struct {
-	Name     string
-	Examples []struct {
-		Name, Subresource string
-		Old, New          json.RawMessage
-		Fires             []string
+// strictest returns a profile under which every guard fires, and its decoder.
+func strictest(t testing.TB) (*policy.Profile, *Decoder) {
+	loaded, err := policy.Parse([]byte("apiVersion: stillpod.dev/v1\nkind: Policy\nprofiles: {all: " + guardtest.Profile("deny") + "}"))
+	if err != nil {
+		t.Fatal(err)
 	}
+	profile, _ := loaded.Profile("all")
+	return profile, NewDecoder(loaded.Reads())
 }
 
-// loadCatalog returns a profile under which every guard fires, its decoder, and the guards.
-func loadCatalog(t testing.TB) (*policy.Profile, *Decoder, []catalogGuard) {
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	var catalog struct {
-		Guards        []catalogGuard
-		ExampleFrozen json.RawMessage
-	}
-	encoded, err := policy.Catalog()
-	must(err)
-	must(json.Unmarshal(encoded, &catalog))
-	path := filepath.Join(t.TempDir(), "policy.yaml")
-	must(os.WriteFile(path, fmt.Appendf(nil, "apiVersion: stillpod.dev/v1\nkind: Policy\nprofiles: {strict: {frozen: %s}}\n", catalog.ExampleFrozen), 0o600))
-	loaded, err := policy.Load(path)
-	must(err)
-	strict, err := loaded.Profile("strict")
-	must(err)
-	return strict, NewDecoder(loaded.Reads()), catalog.Guards
+func reviewOf(example guardtest.Example) []byte {
+	old, _ := json.Marshal(example.Old)
+	new, _ := json.Marshal(example.New)
+	return bytes.Replace(envelopeWith(string(old), string(new)), []byte(`"uid"`), []byte(`"subResource":"`+example.Subresource+`","uid"`), 1)
 }
 
 func TestEveryGuardsExamplesDecodeAlike(t *testing.T) {
 	compare := comparer(t)
-	strict, decoder, guards := loadCatalog(t)
-	for _, guard := range guards {
-		fired := false
-		for _, example := range guard.Examples {
-			t.Run(guard.Name+"/"+example.Name, func(t *testing.T) {
-				body := bytes.Replace(envelopeWith(string(example.Old), string(example.New)), []byte(`"uid"`), []byte(`"subResource":"`+example.Subresource+`","uid"`), 1)
-				compare(t, body)
-				request, err := decoder.Decode(body, admitAll)
-				if err != nil {
-					t.Fatal(err)
-				}
-				decision := strict.Decide(validation.NewUpdate(request.Subresource, request.Old, request.New), request.User)
-				fires := decision.Counts[policy.Kind{Guard: guard.Name, Action: policy.Deny}] > 0
-				if fired = fired || fires; fires != (len(example.Fires) > 0) {
-					t.Errorf("got %v, want %v", decision.Findings, example.Fires)
-				}
-			})
-		}
-		if !fired {
-			t.Errorf("no example of %s fires", guard.Name)
-		}
+	profile, decoder := strictest(t)
+	for _, example := range guardtest.Examples(t, "../../..") {
+		t.Run(example.Guard+"/"+example.Name, func(t *testing.T) {
+			compare(t, reviewOf(example))
+			request, err := decoder.Decode(reviewOf(example), admitAll)
+			if err != nil {
+				t.Fatal(err)
+			}
+			decision := profile.Decide(validation.NewUpdate(request.Subresource, request.Old, request.New), request.User)
+			if fires := decision.Counts[policy.Kind{Guard: example.Guard, Action: policy.Deny}] > 0; fires != (len(example.Fires) > 0) {
+				t.Errorf("got %v, want %v", decision.Findings, example.Fires)
+			}
+		})
 	}
 }
 

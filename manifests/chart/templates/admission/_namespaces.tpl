@@ -7,6 +7,7 @@
   {{- range .deny }}{{ $names = append $names .name }}{{ end }}
   {{- $_ := set $denies .name $names }}
 {{- end }}
+{{- $pieces := .catalog.pieces }}
 {{- $summary := dict "stillpod.dev/profiles" (toJson (dict "default" .policy.defaultProfile "excluded" .excluded "denies" $denies)) }}
 {{- include "stillpod.header" (dict "root" . "kind" "ValidatingAdmissionPolicy" "name" "stillpod-namespaces" "annotations" $summary) }}
 spec:
@@ -20,25 +21,18 @@ spec:
       resources: [namespaces, namespaces/finalize, namespaces/status]
   matchConditions:
   - name: label-changed
-    expression: |-
-      object.metadata.?labels[?'stillpod.dev/profile'] !=
-        (oldObject == null ? optional.none() : oldObject.metadata.?labels[?'stillpod.dev/profile']) &&
-      !{{ .breakGlass }}
+    expression: {{ include "stillpod.filled" (list $pieces.labelChanged .breakGlass) }}
   variables:
   - name: profile
-    expression: |-
-      object.metadata.?labels[?'stillpod.dev/profile'].orValue({{ include "stillpod.cel.quote" .policy.defaultProfile }})
+    expression: {{ include "stillpod.filled" (list $pieces.labelProfile .labelHoles) }}
   validations:
-  - expression: |-
-      variables.profile in {{ include "stillpod.cel.list" .labelValues }}
+  - expression: {{ include "stillpod.filled" (list $pieces.labelIsKnown .labelHoles) }}
     reason: Forbidden # kubectl apply --force would answer Invalid by deleting the namespace.
     message: "stillpod: the label stillpod.dev/profile names no profile; choose from {{ join ", " .labelValues }}"
   {{- if .policy.lockLabel }}
-  - expression: authorizer.group('stillpod.dev').resource('profiles').name(variables.profile).check('use').allowed()
+  - expression: {{ include "stillpod.filled" (list $pieces.labelIsPermitted) }}
     reason: Forbidden
-    messageExpression: |-
-      'stillpod: the label stillpod.dev/profile is locked; giving a namespace the profile ' + variables.profile +
-      ' needs the verb use on profiles.stillpod.dev, for that resource name, in a ClusterRole'
+    messageExpression: {{ include "stillpod.filled" (list $pieces.labelIsLocked) }}
   {{- end }}
 {{- include "stillpod.header" (dict "root" . "kind" "ValidatingAdmissionPolicyBinding" "name" "stillpod-namespaces") }}
 spec:

@@ -4,7 +4,7 @@ The files in this directory turn a policy into admission objects. Helm runs them
 
 stillpod.admission prints the objects. It takes:
   policy      the effective policy, as "stillpod policy" prints it
-  catalog     what is built in, each guard's CEL above all
+  catalog     files/catalog.yaml: what is built in, and all the CEL
   mode        webhook or native
   namespace   stillpod's own
   explain     whether to add the webhook for /explain
@@ -31,29 +31,27 @@ stillpod.admission prints the objects. It takes:
 {{- $_ := set . "hash" (include "stillpod.hash" .policy) }}
 {{- $_ = set . "excluded" (concat (list "kube-system" .namespace) (.policy.excludedNamespaces | default list) | uniq) }}
 {{- $_ = set . "labelValues" (append (keys .policy.profiles) "off" | uniq | sortAlpha) }}
+{{- $_ = set . "labelHoles" (dict "LABEL_VALUES" (include "stillpod.cel.list" .labelValues) "DEFAULT_PROFILE" (include "stillpod.cel.quote" .policy.defaultProfile)) }}
+{{- $_ = set . "breakGlass" (dict "BREAK_GLASS_GROUPS" (include "stillpod.cel.list" .catalog.exemptions.breakGlass.subjects.groups)) }}
+{{- $_ = include "stillpod.exemptions.prepare" . }}
 
-{{- /* The two built-in exemptions come first. They are settled ahead of everything else. */}}
-{{- $_ = set . "controlPlane" (include "stillpod.cel.controlPlane" (index .policy.exemptions 0).subjects) }}
-{{- $_ = set . "breakGlass" (include "stillpod.cel.inGroups" (dict "value" "request.userInfo.?groups.orValue([])" "patterns" (index .policy.exemptions 1).subjects.groups)) }}
-{{- $exemptions := list }}
-{{- range rest (rest .policy.exemptions) }}
-  {{- $exemptions = append $exemptions (dict "guards" .guards "cel" (include "stillpod.cel.exemption" .)) }}
-{{- end }}
-{{- $_ = set . "exemptions" $exemptions }}
-
-{{- /* Each profile that a label can select, with the guards that can fire, in all and by action. */}}
+{{- /* Each profile that a label can select, with its frozen keys and the guards that can fire, in all and by action. */}}
 {{- $profiles := list }}
 {{- range $name, $spec := omit .policy.profiles "off" }}
-  {{- $frozen := ternary (dict "labels" list "annotations" list) $spec.frozen (eq $spec.guards.frozen "off") }}
-  {{- $profile := dict "name" $name "checksUnscheduled" (eq $spec.unscheduled "check") "frozen" $frozen "guards" list "deny" list "warn" list "audit" list }}
-  {{- $keys := dict "frozen" $frozen "labels" (include "stillpod.cel.regex" $frozen.labels) "annotations" (include "stillpod.cel.regex" $frozen.annotations) }}
+  {{- $profile := dict "name" $name "checksUnscheduled" (eq $spec.unscheduled "check") "frozen" dict "guards" list "deny" list "warn" list "audit" list }}
   {{- range $.catalog.guards }}
     {{- $action := get $spec.guards .name }}
-    {{- if and (ne $action "off") (or (ne .name "frozen") $frozen.labels $frozen.annotations) }}
-      {{- $guard := include "stillpod.cel.fillIn" (set $keys "guard" .) | fromJson }}
-      {{- $_ = set $profile "guards" (append $profile.guards $guard) }}
-      {{- $_ = set $profile $action (append (get $profile $action) $guard) }}
+    {{- if and (ne $action "off") (or (not .needsFrozenKeys) $spec.frozen.labels $spec.frozen.annotations) }}
+      {{- $_ = set $profile "guards" (append $profile.guards .) }}
+      {{- $_ = set $profile $action (append (get $profile $action) .) }}
+      {{- if .needsFrozenKeys }}{{ $_ = set $profile "frozen" $spec.frozen }}{{ end }}
     {{- end }}
+  {{- end }}
+  {{- range $kind := list "labels" "annotations" }}
+    {{- $matcher := dict }}
+    {{- $where := printf "profiles.%s.frozen.%s" $name $kind }}
+    {{- $_ = include "stillpod.cel.matcher" (dict "root" $ "into" $matcher "list" (get $profile.frozen $kind | default list) "steps" $.catalog.limits.frozenSteps "where" $where) }}
+    {{- $_ = set $profile $kind (include "stillpod.cel.map" $matcher) }}
   {{- end }}
   {{- $profiles = append $profiles $profile }}
 {{- end }}
@@ -112,12 +110,17 @@ namespaceSelector:
   {{- end }}
 {{- end }}
 
-{{/* stillpod.expression prints CEL as a YAML block, unless the API server would refuse to parse so much. */}}
-{{- define "stillpod.expression" -}}
-{{- if gt (len .) 100000 }}
-  {{- fail (printf "the policy is too large: it compiles to an expression of %d characters, and the API server takes 100000; merge exemptions, or use patterns in them" (len .)) }}
+{{/*
+stillpod.filled prints an expression as a YAML block, unless the API server would refuse to parse
+so much. It takes a piece and then dicts of holes, each of which can fill those that the one before left.
+*/}}
+{{- define "stillpod.filled" -}}
+{{- $cel := first . }}
+{{- range rest . }}{{ $cel = include "stillpod.cel.fill" (list $cel .) }}{{ end }}
+{{- if gt (len $cel) 100000 }}
+  {{- fail (printf "the policy is too large: it compiles to an expression of %d characters, and the API server takes 100000; shorten the exemptions or the frozen keys, for instance with patterns" (len $cel)) }}
 {{- end -}}
-|-{{ trim . | nindent 2 }}
+|-{{ trim $cel | nindent 6 }}
 {{- end }}
 
 {{/* stillpod.size is an upper bound on the room that some YAML takes in kubectl apply's copy of it. */}}

@@ -1,43 +1,63 @@
 {{/*
-Webhook mode. A profile has up to two entries, and an update is sent to at most one of them.
-Entries share one configuration, and spill into stillpod-2 and on only when kubectl apply could not hold them.
+Webhook mode. An entry that moves between objects is in neither for a moment, so the place of one
+that enforces follows from its name: protect's and strict's are in stillpod, and any other has an
+object of its own. The entries that report follow in stillpod, and spill into stillpod-2 and on
+when kubectl apply could not hold them.
 */}}
 {{- define "stillpod.webhooks" -}}
+{{- $maxSize := include "stillpod.maxSize" . | atoi }}
 {{- $entries := list }}
-{{- range .profiles }}
-  {{- $entry := dict "root" $ "profile" . }}
-  {{- if .deny }}{{ $entries = append $entries (include "stillpod.webhooks.enforce" $entry) }}{{ end }}
-  {{- if .guards }}{{ $entries = append $entries (include "stillpod.webhooks.report" $entry) }}{{ end }}
-{{- end }}
-{{- include "stillpod.header" (dict "root" . "kind" "ValidatingWebhookConfiguration" "name" "stillpod") }}
-webhooks:{{ if not $entries }} []{{ end }}
-{{- $number := 1 }}
 {{- $used := 0 }}
+{{- range .profiles }}
+  {{- if .deny }}
+    {{- $entry := include "stillpod.webhooks.enforce" (dict "root" $ "profile" .) }}
+    {{- $used = include "stillpod.webhooks.size" $entry | atoi | add $used }}
+    {{- /* Only at the very limit does strict's leave. Its object is then applied first. */}}
+    {{- if and (has .name (list "protect" "strict")) (le $used $maxSize) }}{{ $entries = append $entries $entry }}
+    {{- else }}
+      {{- $used = include "stillpod.webhooks.size" $entry | atoi | sub $used }}
+      {{- include "stillpod.webhooks.start" (dict "root" $ "name" (print "stillpod-enforce-" .name)) }}{{ $entry }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+{{- range .profiles }}
+  {{- if .guards }}{{ $entries = append $entries (include "stillpod.webhooks.report" (dict "root" $ "profile" .)) }}{{ end }}
+{{- end }}
+
+{{- include "stillpod.webhooks.start" (dict "root" . "name" "stillpod") }}{{ if not $entries }} []{{ end }}
+{{- $number := 1 }}
+{{- $used = 0 }}
 {{- range $entries }}
-  {{- /* Kustomize adds a caBundle later, of up to two certificates. Leaving out the chart's own keeps the two alike. */}}
-  {{- $size := regexReplaceAll `\n *caBundle: .*` . "" | include "stillpod.size" | atoi | add 2000 }}
+  {{- $size := include "stillpod.webhooks.size" . | atoi }}
   {{- $used = add $used $size }}
-  {{- if gt $used (include "stillpod.maxSize" . | atoi) }}
+  {{- if gt $used $maxSize }}
     {{- $number = add1 $number }}
     {{- $used = $size }}
-    {{- include "stillpod.header" (dict "root" $ "kind" "ValidatingWebhookConfiguration" "name" (print "stillpod-" $number)) }}
-webhooks:
+    {{- include "stillpod.webhooks.start" (dict "root" $ "name" (print "stillpod-" $number)) }}
   {{- end }}
   {{- . }}
 {{- end }}
 {{- end }}
+
+{{- define "stillpod.webhooks.start" }}
+{{- include "stillpod.header" (set . "kind" "ValidatingWebhookConfiguration") }}
+webhooks:
+{{- end }}
+
+{{/* Kustomize adds a caBundle later, of up to two certificates. Leaving out the chart's own keeps the two alike. */}}
+{{- define "stillpod.webhooks.size" }}{{ regexReplaceAll `\n *caBundle: .*` . "" | include "stillpod.size" | atoi | add 2000 }}{{ end }}
 
 {{- define "stillpod.webhooks.enforce" }}
 # Exactly the updates that {{ .profile.name }} denies. With no answer, they are refused.
 - name: enforce.{{ .profile.name }}.stillpod.dev
   failurePolicy: Fail
   timeoutSeconds: 3
-  {{- include "stillpod.webhooks.call" (dict "root" .root "path" (print "/validate/" .profile.name)) }}
+  {{- include "stillpod.webhooks.call" (dict "root" .root "path" (print "/enforce/" .profile.name)) }}
   rules: {{- include "stillpod.rules" .profile.deny | nindent 2 }}
   {{- include "stillpod.selector" (dict "root" .root "names" (list .profile.name)) | nindent 2 }}
   matchConditions:
   - name: denied
-    expression: {{ print (include "stillpod.webhooks.judged" .) (include "stillpod.webhooks.denied" .) | include "stillpod.expression" | indent 4 | trim }}
+    expression: {{ include "stillpod.webhooks.condition" (dict "root" .root "profile" .profile "piece" "enforce" "guards" .profile.deny) }}
 {{- end }}
 
 {{- define "stillpod.webhooks.report" }}
@@ -45,12 +65,12 @@ webhooks:
 - name: {{ .profile.name }}.stillpod.dev
   failurePolicy: Ignore
   timeoutSeconds: 2
-  {{- include "stillpod.webhooks.call" (dict "root" .root "path" (print "/validate/" .profile.name)) }}
+  {{- include "stillpod.webhooks.call" (dict "root" .root "path" (print "/report/" .profile.name)) }}
   rules: {{- include "stillpod.rules" .profile.guards | nindent 2 }}
   {{- include "stillpod.selector" (dict "root" .root "names" (list .profile.name)) | nindent 2 }}
   matchConditions:
   - name: guarded-but-not-denied
-    expression: {{ print (include "stillpod.webhooks.judged" .) (include "stillpod.webhooks.reported" .) | include "stillpod.expression" | indent 4 | trim }}
+    expression: {{ include "stillpod.webhooks.condition" (dict "root" .root "profile" .profile "piece" "report" "guards" .profile.guards) }}
 {{- end }}
 
 {{- define "stillpod.webhooks.call" }}
@@ -63,30 +83,21 @@ webhooks:
     {{- end }}
 {{- end }}
 
-{{/* Each entry has one condition, because the API server evaluates them all, and only && and || stop early. */}}
-{{- define "stillpod.webhooks.judged" -}}
-{{ include "stillpod.cel.notKubernetes" .root }} &&
-{{ if not .profile.checksUnscheduled }}has(oldObject.spec.nodeName) &&
-{{ end }}
-{{- end }}
-
-{{- define "stillpod.webhooks.reported" -}}
-{{ include "stillpod.cel.any" (dict "guards" (concat .profile.warn .profile.audit .profile.deny) "exact" true) }}
-{{- if .profile.deny }} &&
-// and not denied
-!({{ include "stillpod.webhooks.denied" . | nindent 2 }})
-{{- end }}
-{{- end }}
-
-{{/* Who the caller is comes before any loop, and the exemptions are gone through only if a guard may fire. */}}
-{{- define "stillpod.webhooks.denied" -}}
-!{{ .root.breakGlass }} &&
-{{ with include "stillpod.cel.exemptions" (dict "root" .root "guards" .profile.deny) -}}
-{{ include "stillpod.cel.any" (dict "guards" $.profile.deny) }} &&
-[{{ . }}].exists(exemptions, {{ include "stillpod.cel.any" (dict "guards" $.profile.deny "exact" true "exemptions" "exemptions") }})
-{{- else -}}
-{{ include "stillpod.cel.any" (dict "guards" .profile.deny "exact" true) }}
-{{- end }}
+{{/* One of the two pieces of webhook.cel, filled. It takes root, profile, piece and guards. */}}
+{{- define "stillpod.webhooks.condition" -}}
+{{- $pieces := .root.catalog.pieces }}
+{{- $denying := dict "root" .root "guards" .profile.deny }}
+{{- $exemptions := include "stillpod.exemptions.callers" $denying }}
+{{- include "stillpod.filled" (list (get $pieces .piece)
+  (dict
+    "CHECKS_UNSCHEDULED" (toJson .profile.checksUnscheduled)
+    "MAY_FIRE" (include "stillpod.guards.any" (dict "root" .root "guards" .guards))
+    "FOUND" (include "stillpod.guards.found" $denying)
+    "DENIED" (ternary $pieces.deniedOutright $pieces.deniedUnlessExempt (empty $exemptions))
+    "OTHERS_FIRE" (include "stillpod.guards.any" (dict "root" .root "guards" (concat .profile.warn .profile.audit) "exact" true)))
+  (dict "CALLERS_EXEMPTIONS" $exemptions)
+  (include "stillpod.guards.frozenHoles" .profile | fromJson)
+  .root.breakGlass) }}
 {{- end }}
 
 {{- define "stillpod.explain" }}
@@ -107,9 +118,6 @@ webhooks:
     resources: [pods, pods/resize, pods/ephemeralcontainers]
   {{- include "stillpod.selector" (dict "root" . "names" (without .labelValues "off")) | nindent 2 }}
   matchConditions:
-  # The control plane never edits a spec, so it waits for this call only if a mutator has.
   - name: not-routine-control-plane
-    expression: |-
-      !({{ .controlPlane | indent 6 | trim }}) ||
-      object.spec != oldObject.spec
+    expression: {{ include "stillpod.filled" (list .catalog.pieces.explain) }}
 {{- end }}

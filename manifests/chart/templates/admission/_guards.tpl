@@ -1,0 +1,39 @@
+{{/* Joins the pieces of several guards. Each template takes root and guards. */}}
+
+{{/* Whether any may fire, with no loop; or, given exact, whether any does. Guards that share a hint are tested under it. */}}
+{{- define "stillpod.guards.any" -}}
+{{- $hints := list }}
+{{- range .guards }}{{ $hints = append $hints .hint }}{{ end }}
+{{- $groups := list }}
+{{- range $hint := uniq $hints }}
+  {{- $names := list }}
+  {{- $tests := list }}
+  {{- range $.guards }}
+    {{- if eq .hint $hint }}
+      {{- $fires := and $.exact (include "stillpod.cel.fill" (list $.root.catalog.pieces.guardFires (dict "KEYS" .keys))) | default "" }}
+      {{- $names = append $names .name }}
+      {{- $tests = append $tests (include "stillpod.cel.join" (list " &&\n" (list .changed $fires))) }}
+    {{- end }}
+  {{- end }}
+  {{- $closer := ternary "" (join " ||\n" $tests) (has "" $tests) }}
+  {{- $groups = append $groups (printf "// %s\n%s" (join ", " $names) (include "stillpod.cel.join" (list " &&\n" (list $hint $closer)))) }}
+{{- end }}
+{{- join " ||\n" $groups | default "false" | nindent 2 }}
+{{- end }}
+
+{{/* A map from each guard to the keys that it fires on. Given the dict runs, it has a further test for each. */}}
+{{- define "stillpod.guards.found" -}}
+{{- $found := dict }}
+{{- range .guards }}
+  {{- $mayFire := include "stillpod.cel.join" (list " &&\n" (list (get ($.runs | default dict) .name) .hint .changed)) }}
+  {{- $_ := set $found .name (include "stillpod.cel.fill" (list $.root.catalog.pieces.guardKeys (dict "MAY_FIRE" $mayFire "KEYS" .keys)) | nindent 2) }}
+{{- end }}
+{{- include "stillpod.cel.map" $found | replace ": \n" ":\n" | nindent 2 }}
+{{- end }}
+
+{{/* The guards' holes for frozen keys, as JSON. It takes frozen, with the two lists; and labels and annotations, the CEL for each. */}}
+{{- define "stillpod.guards.frozenHoles" -}}
+{{- toJson (dict
+  "FREEZES_LABELS" (toJson (not (empty .frozen.labels))) "FROZEN_LABELS" .labels
+  "FREEZES_ANNOTATIONS" (toJson (not (empty .frozen.annotations))) "FROZEN_ANNOTATIONS" .annotations) }}
+{{- end }}

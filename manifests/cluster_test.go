@@ -1,0 +1,214 @@
+package manifests
+
+import (
+	"bytes"
+	"encoding/json"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	admissionv1 "k8s.io/api/admission/v1"
+	registration "k8s.io/api/admissionregistration/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
+
+	"github.com/stillpod/stillpod/manifests/internal/celenv"
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func parse(t testing.TB, body string) *policy.Policy {
+	loaded, err := policy.Parse([]byte("apiVersion: stillpod.dev/v1\nkind: Policy\n" + body))
+	must(t, err)
+	return loaded
+}
+
+// A cluster evaluates admission objects as an API server does, with its CEL and its limit on cost.
+// e2e/verdict has a real one.
+type cluster struct {
+	t        testing.TB
+	policy   *policy.Policy
+	hooks    []registration.ValidatingWebhook
+	policies []registration.ValidatingAdmissionPolicy
+	env      *cel.Env
+	programs map[string]cel.Program
+	// dearest is the most steps that an expression has taken since it was last set to zero.
+	dearest uint64
+}
+
+// onlyProfile starts a policy whose one profile with guards is named only, so that there is little to compile.
+func onlyProfile(profile string) string {
+	return "profiles: {only: " + profile + ", advise: &none {extends: upstream}, protect: *none, strict: *none}\n"
+}
+
+// install has the objects of both modes.
+func install(t testing.TB, body string) *cluster {
+	loaded := parse(t, body)
+	webhook, err := Admission(loaded, Options{})
+	must(t, err)
+	native, err := Admission(loaded, Options{Native: true})
+	must(t, err)
+	return installObjects(t, loaded, append(webhook, native...))
+}
+
+func installObjects(t testing.TB, loaded *policy.Policy, stream []byte) *cluster {
+	env, err := celenv.ForRunning()
+	must(t, err)
+	c := &cluster{t: t, policy: loaded, env: env, programs: map[string]cel.Program{}}
+	for document := range bytes.SplitSeq(stream, []byte("\n---\n")) {
+		var configuration registration.ValidatingWebhookConfiguration
+		var native registration.ValidatingAdmissionPolicy
+		must(t, yaml.Unmarshal(document, &configuration))
+		if c.hooks = append(c.hooks, configuration.Webhooks...); configuration.Kind == "ValidatingAdmissionPolicy" {
+			must(t, yaml.UnmarshalStrict(document, &native))
+			c.policies = append(c.policies, native)
+		}
+	}
+	return c
+}
+
+// A request is an update in a namespace that has the profile.
+type request struct {
+	profile     string
+	subresource validation.Subresource
+	old, new    *corev1.Pod
+	user        authenticationv1.UserInfo
+}
+
+// An outcome is what the objects make of a request.
+type outcome struct {
+	// routes has those of the entries that match, and failsClosed says whether one of them does.
+	routes      []string
+	failsClosed bool
+	// refusal and warning are native mode's.
+	refusal, warning string
+	variables        map[string]ref.Val
+}
+
+func (c *cluster) send(r request) (out outcome) {
+	c.t.Helper()
+	namespace := map[string]string{"kubernetes.io/metadata.name": r.old.Namespace, "stillpod.dev/profile": r.profile}
+	selects := func(rules []registration.RuleWithOperations, selector *metav1.LabelSelector) bool {
+		parsed, err := metav1.LabelSelectorAsSelector(selector)
+		must(c.t, err)
+		return slices.Contains(rules[0].Resources, path.Join("pods", string(r.subresource))) && parsed.Matches(labels.Set(namespace))
+	}
+	new := r.new.DeepCopy()
+	if !equality.Semantic.DeepEqual(r.old.Spec, new.Spec) {
+		new.Generation++
+	}
+	input := map[string]any{
+		"oldObject": unstructured(c.t, r.old), "object": unstructured(c.t, new),
+		"request":         unstructured(c.t, &admissionv1.AdmissionRequest{Namespace: r.old.Namespace, Name: r.old.Name, SubResource: string(r.subresource), UserInfo: r.user}),
+		"namespaceObject": unstructured(c.t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: namespace}}),
+	}
+	for _, hook := range c.hooks {
+		if selects(hook.Rules, hook.NamespaceSelector) && c.evaluate(hook.MatchConditions[0].Expression, input) == types.True {
+			out.routes = append(out.routes, *hook.ClientConfig.Service.Path)
+			out.failsClosed = out.failsClosed || *hook.FailurePolicy == registration.Fail
+		}
+	}
+	out.variables = map[string]ref.Val{}
+	for _, native := range c.policies {
+		spec, constraints := native.Spec, native.Spec.MatchConstraints
+		if !selects([]registration.RuleWithOperations{constraints.ResourceRules[0].RuleWithOperations}, constraints.NamespaceSelector) ||
+			c.evaluate(spec.MatchConditions[0].Expression, input) != types.True {
+			continue
+		}
+		input["variables"] = out.variables
+		for _, variable := range spec.Variables {
+			out.variables[variable.Name] = c.evaluate(variable.Expression, input)
+		}
+		if check := spec.Validations[0]; c.evaluate(check.Expression, input) == types.True {
+			continue
+		} else if message := c.evaluate(check.MessageExpression, input).Value().(string); *spec.FailurePolicy == registration.Fail {
+			out.refusal = message
+		} else {
+			out.warning = message
+		}
+	}
+	return out
+}
+
+func unstructured[T any](t testing.TB, object *T) map[string]any {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	must(t, err)
+	return fields
+}
+
+// evaluate fails the test on any error, since an API server would leave the verdict to failurePolicy.
+func (c *cluster) evaluate(expression string, input map[string]any) ref.Val {
+	c.t.Helper()
+	if c.programs[expression] == nil {
+		checked, problems := c.env.Compile(expression)
+		must(c.t, problems.Err())
+		program, err := c.env.Program(checked)
+		must(c.t, err)
+		c.programs[expression] = program
+	}
+	result, details, err := c.programs[expression].Eval(input)
+	must(c.t, err)
+	c.dearest = max(c.dearest, *details.ActualCost())
+	return result
+}
+
+// keys returns, sorted, those that native mode has denied under a guard.
+func (out outcome) keys(t testing.TB, guard string) []string {
+	if out.variables["deny"] == nil {
+		return nil
+	}
+	denied, err := out.variables["deny"].ConvertToNative(reflect.TypeFor[map[string][]string]())
+	must(t, err)
+	return slices.Sorted(slices.Values(denied.(map[string][]string)[guard]))
+}
+
+// agree fails the test unless both modes do what the Go decides, and returns that.
+func (c *cluster) agree(name string, r request) policy.Decision {
+	c.t.Helper()
+	profile, err := c.policy.Profile(r.profile)
+	must(c.t, err)
+	decision, got := profile.Decide(validation.NewUpdate(r.subresource, r.old, r.new), r.user), c.send(r)
+	denied, warned := decision.Tag(r.profile, policy.Deny), decision.Tag(r.profile, policy.Warn)
+	var routes []string
+	if len(denied.Guards) > 0 {
+		routes = []string{"/enforce/" + r.profile}
+	} else if slices.ContainsFunc(decision.Findings, func(f policy.Finding) bool { return f.Guard != "" }) && !c.policy.IsControlPlane(r.user) {
+		routes = []string{"/report/" + r.profile}
+	}
+	// For break-glass the server is called with no closer look.
+	callsAnyway := routes == nil && slices.Contains(r.user.Groups, "stillpod:break-glass") && !got.failsClosed
+	ends := func(message string, tag policy.Tag) bool {
+		return len(tag.Guards) == 0 && message == "" || strings.HasSuffix(message, " "+tag.String())
+	}
+	if !slices.Equal(got.routes, routes) && !callsAnyway || got.failsClosed != (len(denied.Guards) > 0) || !ends(got.refusal, denied) || !ends(got.warning, warned) {
+		c.t.Errorf("%s: the Go finds %v, but the CEL calls %v (failing closed: %t), refuses with %.400q and warns with %.400q",
+			name, decision.Counts, got.routes, got.failsClosed, got.refusal, got.warning)
+	}
+	return decision
+}
+
+func user(name string, groups ...string) authenticationv1.UserInfo {
+	return authenticationv1.UserInfo{Username: name, Groups: groups}
+}
+
+func flow[T any](value T) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}

@@ -1,0 +1,126 @@
+package manifests
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/cel-go/common/types"
+	admissionv1 "k8s.io/api/admission/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+)
+
+func TestEachGuardsExamples(t *testing.T) {
+	t.Parallel()
+	c := install(t, "profiles: {denying: "+guardtest.Profile("deny")+", warning: "+guardtest.Profile("warn")+"}")
+	for _, e := range guardtest.Examples(t, "..") {
+		name, r := e.Guard+", "+e.Name, request{"denying", e.Subresource, e.Old, e.New, user("developer")}
+		if got := c.send(r).keys(t, e.Guard); !slices.Equal(got, e.Fires) {
+			t.Errorf("%s: got %q, want %q", name, got, e.Fires)
+		}
+		c.agree(name, r)
+		r.profile = "warning"
+		c.agree(name, r)
+	}
+}
+
+func TestNativeModeNamesWhatChanged(t *testing.T) {
+	t.Parallel()
+	c, messages := install(t, "profiles: {denying: "+guardtest.Profile("deny")+"}"), ""
+	for _, e := range guardtest.Examples(t, "..") {
+		messages += c.send(request{"denying", e.Subresource, e.Old, e.New, user("developer")}).refusal + "\n"
+	}
+	for _, want := range []string{
+		"stillpod's profile denying refuses this change. Guard image: container proxy goes to proxy:2; instead: put the new image",
+		"Guard image: container app goes to web:2, and 1 more;", "Guard owners: an owner of kind Secret;", "Guard identity-labels: label job-name;",
+		"Guard source-annotations: annotation kubernetes.io/config.seen;", "Guard node-status: podIPs in the status;", "Guard frozen: key pinned;",
+		"Guard tolerations: a longer stay under every taint;", "Guard tolerations: a longer stay under the taint repair;", "Guard labels: label tier;",
+		"Guard deadline: activeDeadlineSeconds is set or lowered;", "Guard debug: debug container trace runs trace:1;", "Guard resize: memory grows;",
+	} {
+		if !strings.Contains(messages, want) {
+			t.Errorf("no message has %q", want)
+		}
+	}
+}
+
+func TestKubernetesAndBreakGlassPass(t *testing.T) {
+	t.Parallel()
+	c, old, new := install(t, ""), guardtest.Pod(), guardtest.Pod()
+	new.Status.PodIP, new.Labels["job-name"] = "10.0.0.9", "other"
+	for want, callers := range map[bool][]authenticationv1.UserInfo{
+		true: {
+			user("system:node:node-1", "system:nodes"), user("system:kube-scheduler"), user("system:serviceaccount:kube-system:job-controller"),
+			user("responder", "stillpod:break-glass"), user("responder", append(numbered("g", 9999), "stillpod:break-glass")...),
+		},
+		false: {
+			user("system:node:node-1"), user("system:node:node-2", "system:nodes"), user("system:serviceaccount:kube-system:add-on"),
+			user("responder", append(numbered("g", 10_000), "stillpod:break-glass")...),
+		},
+	} {
+		for _, caller := range callers {
+			if got := c.agree(caller.Username, request{"protect", validation.Status, old, new, caller}).Allowed(); got != want {
+				t.Errorf("%s in %d groups is allowed: %t", caller.Username, len(caller.Groups), got)
+			}
+		}
+	}
+}
+
+func TestOnlySomeProfilesJudgeUnscheduledPods(t *testing.T) {
+	t.Parallel()
+	c, old := install(t, ""), edited(guardtest.Pod(), func(pod *corev1.Pod) { pod.Spec.NodeName = "" })
+	for profile, want := range map[string]bool{"protect": true, "strict": false} {
+		if got := c.agree(profile, request{profile, validation.Main, old, edited(old, setImage("web:2")), user("developer")}).Allowed(); got != want {
+			t.Errorf("%s allows it: %t", profile, got)
+		}
+	}
+}
+
+func TestTheReleasedObjectsGiveTheSameVerdicts(t *testing.T) {
+	t.Parallel()
+	read := func(name string) []byte {
+		data, err := os.ReadFile("testdata/released/" + name + ".yaml")
+		must(t, err)
+		return data
+	}
+	_, body, _ := strings.Cut(string(read("policy")), "kind: Policy\n")
+	current := install(t, body)
+	released := installObjects(t, current.policy, append(read("webhook"), read("native")...))
+	agent := user("system:serviceaccount:tools:agent")
+	agent.Extra = map[string]authenticationv1.ExtraValue{"authentication.kubernetes.io/node-name": {"node-1"}}
+	for _, e := range guardtest.Examples(t, "..") {
+		for _, caller := range []authenticationv1.UserInfo{user("developer"), user("ci-deploy"), user("lead", "team-a"), user("system:serviceaccount:shop:vc-a"), agent} {
+			for _, profile := range []string{"protect", "strict"} {
+				r := request{profile, e.Subresource, e.Old, e.New, caller}
+				got, want := current.send(r), released.send(r)
+				same := func(a, b string) bool { return flow(policy.ParseTag(a)) == flow(policy.ParseTag(b)) }
+				if len(got.routes) != len(want.routes) || got.failsClosed != want.failsClosed || !same(got.refusal, want.refusal) || !same(got.warning, want.warning) {
+					t.Errorf("%s, %s, for %s under %s: got %+v, want %+v", e.Guard, e.Name, caller.Username, profile, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAGuardsConditionStillWorks(t *testing.T) {
+	t.Parallel()
+	c := install(t, "")
+	for _, e := range guardtest.Examples(t, "..") {
+		if e.Guard == "frozen" || e.Guard == "labels" && strings.Contains(e.Name, "fr") {
+			e.Fires = map[string][]string{"labels": {"thawed"}}[e.Guard]
+		}
+		e.New.Generation++
+		input := map[string]any{
+			"oldObject": unstructured(t, e.Old), "object": unstructured(t, e.New),
+			"request": unstructured(t, &admissionv1.AdmissionRequest{SubResource: string(e.Subresource)}),
+		}
+		if got := c.evaluate(policy.Condition(e.Guard), input); got != types.Bool(len(e.Fires) > 0) { //nolint:staticcheck // It has to keep working.
+			t.Errorf("%s, %s: got %v", e.Guard, e.Name, got)
+		}
+	}
+}

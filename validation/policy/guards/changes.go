@@ -1,0 +1,85 @@
+package guards
+
+import (
+	"strconv"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/internal/workload"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/policy/internal/limit"
+)
+
+// throughOwner words the usual remedy, which is to make the change where it gets a rollout. It
+// looks for the owner once, however many findings need it.
+func throughOwner(e guard.Edit, what string) func() string {
+	return sync.OnceValue(func() string { return workload.Advice(e.Old, what) })
+}
+
+// tooLong is all that a guard reports of a list that changed and that it does not look into.
+func tooLong(field string) []guard.Change {
+	return []guard.Change{{
+		Field: field, Key: guard.TooLong,
+		Reason: "changed, and too long to look into",
+		Remedy: "keep it within the limits in stillpod's manual, or recreate the pod",
+	}}
+}
+
+func entryChanged(old, new map[string]string, key string) bool {
+	before, stored := old[key]
+	after, kept := new[key]
+	return before != after || stored != kept
+}
+
+func labelChange(e guard.Edit, key, consequence, remedy string) guard.Change {
+	before, stored := e.Old.Labels[key]
+	after, kept := e.New.Labels[key]
+	var how string
+	switch {
+	case !stored:
+		how = "set to " + text.Quote(after)
+	case !kept:
+		how = "removed (it was " + text.Quote(before) + ")"
+	default:
+		how = "changed from " + text.Quote(before) + " to " + text.Quote(after)
+	}
+	return guard.Change{Field: "metadata.labels[" + text.Plain(key) + "]", Key: key, Reason: how + consequence, Remedy: remedy}
+}
+
+// annotationChange leaves out the values, which may be secrets.
+func annotationChange(e guard.Edit, key, consequence, remedy string) guard.Change {
+	how := "changed"
+	if _, stored := e.Old.Annotations[key]; !stored {
+		how = "added"
+	} else if _, kept := e.New.Annotations[key]; !kept {
+		how = "removed"
+	}
+	return guard.Change{Field: "metadata.annotations[" + text.Plain(key) + "]", Key: key, Reason: how + consequence, Remedy: remedy}
+}
+
+func tooManyContainers(e guard.Edit) bool {
+	return len(e.New.Spec.InitContainers)+len(e.New.Spec.Containers) > limit.Containers
+}
+
+// eachContainer pairs containers by name, so that reordering them is left to the rules.
+func eachContainer(e guard.Edit, visit func(path string, before, after *corev1.Container)) {
+	pair := func(list string, old, new []corev1.Container) {
+		stored := map[string]*corev1.Container{}
+		for i := range old {
+			stored[old[i].Name] = &old[i]
+		}
+		for i := range new {
+			before := stored[new[i].Name]
+			if i < len(old) && old[i].Name == new[i].Name {
+				before = &old[i] // in case the name repeats
+			}
+			if before != nil {
+				visit(list+"["+strconv.Itoa(i)+"]", before, &new[i])
+			}
+		}
+	}
+	pair("spec.initContainers", e.Old.Spec.InitContainers, e.New.Spec.InitContainers)
+	pair("spec.containers", e.Old.Spec.Containers, e.New.Spec.Containers)
+}

@@ -1,0 +1,83 @@
+package guards_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+)
+
+// The package manifests puts the same examples through the CEL.
+func TestEachGuardsExamples(t *testing.T) {
+	frozen, examples := &guard.Frozen{}, guardtest.Examples(t, "../../..")
+	frozen.Labels.Add(0, []string{"pinned", "pinned.example.com/*"})
+	frozen.Annotations.Add(0, []string{"devices.example.com/*"})
+	for _, g := range guards.All() {
+		keysFired := func(old, new *corev1.Pod) (keys []string) {
+			for _, change := range g.Find(guard.Edit{Old: old, New: new, Frozen: frozen}) {
+				keys = append(keys, change.Key)
+			}
+			if slices.Sort(keys); g.AllKeys != nil {
+				return slices.Compact(keys)
+			}
+			return keys
+		}
+		passes, firedOn := false, map[validation.Subresource]bool{}
+		for _, e := range examples {
+			if e.Guard != g.Name {
+				continue
+			}
+			if got := keysFired(e.Old, e.New); !slices.Equal(got, e.Fires) {
+				t.Errorf("%s, %s: got %q, want %q", g.Name, e.Name, got, e.Fires)
+			}
+			if got := keysFired(onlyReads(t, g, e.Old), onlyReads(t, g, e.New)); !slices.Equal(got, e.Fires) {
+				t.Errorf("%s, %s: with only the fields in Reads, got %q, want %q", g.Name, e.Name, got, e.Fires)
+			}
+			if g.AllKeys != nil && slices.ContainsFunc(e.Fires, func(key string) bool { return !slices.Contains(g.AllKeys, key) }) {
+				t.Errorf("%s, %s: %q is not among the guard's keys", g.Name, e.Name, e.Fires)
+			}
+			passes, firedOn[e.Subresource] = passes || e.Fires == nil, firedOn[e.Subresource] || e.Fires != nil
+		}
+		if !passes || slices.ContainsFunc(g.On, func(on validation.Subresource) bool { return !firedOn[on] }) {
+			t.Errorf("%s needs an example that passes, and one that fires at each of its endpoints", g.Name)
+		}
+	}
+}
+
+// onlyReads returns the least of a pod that the server may decode for a guard.
+func onlyReads(t *testing.T, g guard.Guard, pod *corev1.Pod) *corev1.Pod {
+	var prune func(path string, value json.RawMessage) json.RawMessage
+	prune = func(path string, value json.RawMessage) json.RawMessage {
+		var members map[string]json.RawMessage
+		var entries []json.RawMessage
+		switch {
+		case slices.Contains(g.Reads, path):
+		case json.Unmarshal(value, &entries) == nil:
+			for i := range entries {
+				entries[i] = prune(path, entries[i])
+			}
+			value, _ = json.Marshal(entries)
+		case json.Unmarshal(value, &members) == nil:
+			for name := range members {
+				members[name] = prune(strings.TrimPrefix(path+"."+name, "."), members[name])
+			}
+			value, _ = json.Marshal(members)
+		default:
+			return json.RawMessage("null")
+		}
+		return value
+	}
+	whole, _ := json.Marshal(pod)
+	var pruned corev1.Pod
+	if err := json.Unmarshal(prune("", whole), &pruned); err != nil {
+		t.Fatal(err)
+	}
+	return &pruned
+}

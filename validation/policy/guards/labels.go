@@ -1,0 +1,48 @@
+package guards
+
+import (
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/diff"
+	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/policy/internal/limit"
+)
+
+// Labels put a pod behind a Service, inside or outside a NetworkPolicy, and in its workload. This
+// guard has those that are neither identity labels nor frozen.
+func labels() guard.Guard {
+	const freeze = "; to refuse this for a selector label, list it under frozen in the policy"
+	identity := identityKeys()
+	return guard.Guard{
+		Name:         "labels",
+		On:           []validation.Subresource{validation.Main, validation.Status},
+		Reads:        []string{"metadata.labels"},
+		KeysOfOthers: identity,
+		MatchSteps:   limit.WideMatchSteps,
+		Remedy:       "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service" + freeze,
+		Find: func(e guard.Edit) (changes []guard.Change) {
+			keys := diff.Keys(e.Old.Labels, e.New.Labels)
+			if len(keys) > limit.ChangedLabels || len(keys) > 0 && max(len(e.Old.Labels), len(e.New.Labels)) > limit.MapEntries {
+				return tooLong("metadata.labels")
+			}
+			remedy := throughOwner(e, "the new labels")
+			controller := sync.OnceValue(func() *metav1.OwnerReference { return metav1.GetControllerOfNoCopy(e.Old) })
+			for _, key := range keys {
+				switch _, stored := e.Old.Labels[key]; {
+				case slices.Contains(identity, key), e.Frozen.Labels.SurelyHas(key, limit.MatchSteps/len(keys)):
+				case stored && controller() != nil:
+					changes = append(changes, labelChange(e, key, ", which takes the pod out of its "+text.Plain(controller().Kind)+
+						", a Service or a network policy that selects on it", remedy()+freeze))
+				default:
+					changes = append(changes, labelChange(e, key, ", which can change the Services and network policies that select the pod", remedy()))
+				}
+			}
+			return changes
+		},
+	}
+}

@@ -1,0 +1,73 @@
+package guards
+
+import (
+	"cmp"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/diff"
+	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/policy/internal/limit"
+)
+
+// A pod that grows in place takes capacity that its workload never asked for.
+func resize() guard.Guard {
+	keys := []string{"cpu", "memory"}
+	return guard.Guard{
+		Name: "resize",
+		On:   []validation.Subresource{validation.Resize},
+		Reads: []string{
+			"spec.resources", "spec.containers.name", "spec.containers.resources", "spec.initContainers.name", "spec.initContainers.resources",
+		},
+		AllKeys: keys,
+		Remedy:  "put the new resources in the pod's workload, or recreate the pod",
+		Find: func(e guard.Edit) (changes []guard.Change) {
+			remedy := throughOwner(e, "the new resources")
+			compare := func(path, whose string, before, after *corev1.ResourceRequirements) {
+				for _, key := range keys {
+					eachGrowth(corev1.ResourceName(key), before, after, func(list, from, to string) {
+						changes = append(changes, guard.Change{
+							Field:  fmt.Sprintf("%s.resources.%s[%s]", path, list, key),
+							Key:    key,
+							Reason: fmt.Sprintf("grows from %s to %s for %s", from, to, whose),
+							Remedy: remedy(),
+						})
+					})
+				}
+			}
+			resized := 0
+			eachContainer(e, func(path string, before, after *corev1.Container) {
+				if !diff.Equal(&before.Resources, &after.Resources) {
+					if resized++; resized <= limit.ResizedContainers {
+						compare(path, "container "+text.Quote(after.Name), &before.Resources, &after.Resources)
+					}
+				}
+			})
+			old, new := e.Old.Spec.Resources, e.New.Spec.Resources
+			if resized > limit.ResizedContainers || tooManyContainers(e) && (resized > 0 || !diff.Equal(old, new)) {
+				return tooLong("spec.containers")
+			}
+			none := &corev1.ResourceRequirements{}
+			compare("spec", "the pod", cmp.Or(old, none), cmp.Or(new, none))
+			return changes
+		},
+	}
+}
+
+func eachGrowth(name corev1.ResourceName, before, after *corev1.ResourceRequirements, visit func(list, from, to string)) {
+	if from, to := before.Requests[name], after.Requests[name]; to.Cmp(from) > 0 {
+		visit("requests", from.String(), to.String())
+	}
+	// No limit, or one of zero, is unlimited: a first limit shrinks, and zero grows.
+	from := before.Limits[name]
+	switch to, kept := after.Limits[name]; {
+	case !kept, from.IsZero():
+	case to.IsZero():
+		visit("limits", from.String(), "0 (unlimited)")
+	case to.Cmp(from) > 0:
+		visit("limits", from.String(), to.String())
+	}
+}

@@ -1,0 +1,21 @@
+- name: one request grows, and one shrinks
+  change: {spec: {containers: [{name: app, resources: {requests: {cpu: 101m, memory: 512Mi}}}]}}
+  fires: [cpu]
+- name: one limit grows, and one shrinks
+  change: {spec: {containers: [{name: app, resources: {limits: {cpu: 500m, memory: 3Gi}}}]}}
+  fires: [memory]
+- name: a limit of zero is none
+  given: {spec: {containers: [{name: app, resources: {requests: {cpu: "0"}}}]}}
+  change: {spec: {containers: [{name: app, resources: {limits: {cpu: "0"}}}]}}
+  fires: [cpu]
+- name: a sidecar's first request
+  change: {spec: {initContainers: [{name: logs, resources: {requests: {cpu: 1m, memory: 1Mi}}}]}}
+  fires: [cpu, memory]
+- name: the pod's own request
+  given: {spec: {resources: {requests: {cpu: "1", memory: 3Gi}, limits: {cpu: "4", memory: 4Gi}}}}
+  change: {spec: {resources: {requests: {cpu: "2"}}}}
+  fires: [cpu]
+- name: respelt
+  change: {spec: {containers: [{name: app, resources: {requests: {memory: "1073741824"}}}]}}
+- name: a first limit
+  change: {spec: {containers: [{name: proxy, resources: {requests: {cpu: "0", memory: "0"}, limits: {cpu: "1", memory: 1Gi}}}]}}

@@ -1,0 +1,53 @@
+// Package guard says what a guard is. The guards themselves are in the package guards.
+package guard
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation"
+)
+
+// A Guard finds one kind of change that Kubernetes accepts. It judges the change, never the pod's
+// existing state. Its CEL and its examples are in the files NAME.cel and NAME.yaml.
+type Guard struct {
+	Name string
+	// On lists the endpoints that can make the change. Elsewhere it is discarded or breaks a rule.
+	On []validation.Subresource
+	// Reads lists the fields that it compares or consults, as JSON paths. The server decodes no others for it.
+	Reads []string
+	// AllKeys lists every key that it can report, where there are only so many. KeysOfOthers
+	// lists any that it leaves to another guard. Its CEL has both, under these names.
+	AllKeys, KeysOfOthers []string
+	// MatchSteps is the room for exemptions' patterns, if its keys are too long or too many for limit.MatchSteps.
+	MatchSteps int
+	// NeedsFrozenKeys is set if it cannot fire in a profile that freezes nothing.
+	NeedsFrozenKeys bool
+	// Remedy is the general advice that native mode gives.
+	Remedy string
+
+	Find func(Edit) []Change
+}
+
+// An Edit is what a guard judges.
+type Edit struct {
+	Old, New *corev1.Pod
+	Frozen   *Frozen
+}
+
+// Frozen holds the keys that a profile freezes.
+type Frozen struct{ Labels, Annotations Matcher }
+
+// Empty reports whether nothing is frozen.
+func (f *Frozen) Empty() bool { return f.Labels.Empty() && f.Annotations.Empty() }
+
+// A Change is one thing that a guard fires on.
+type Change struct {
+	Field string
+	// Key is what an exemption's match is tested against.
+	Key    string
+	Reason string
+	Remedy string
+}
+
+// TooLong is the key of a change to a list that is too long to look into. No match lifts it.
+const TooLong = "(too long)"
