@@ -4,6 +4,8 @@
 // The rules are the widest from [OldestRelease] to [NewestRelease]. Nothing here modifies its
 // arguments, and arguments are always (old, new). Both pods must be in the same form, since
 // API defaults are not applied: two pods from a cluster, or two manifests.
+//
+// The files are named for three subjects: the rules, the forecast, and the diagnosis of a refusal.
 package validation
 
 import (

@@ -68,3 +68,14 @@ func TestPolicyPrintsWhatIsInForce(t *testing.T) {
 		t.Errorf("exit status %d with:\n%s", status, output)
 	}
 }
+
+func TestPolicySaysWhatManifestsWillRefuse(t *testing.T) {
+	dear := file(t, "apiVersion: stillpod.dev/v1\nkind: Policy\nexemptions: [{reason: a, subjects: {groups: ['a*"+strings.Repeat("b", 1000)+"']}}]\n")
+	const cause = "the policy could spend the API server's CEL budget"
+	if status, output := stillpod("", "policy", dear); status != 0 || !strings.Contains(output, "will refuse it: "+cause) {
+		t.Errorf("policy: exit status %d with:\n%.300s", status, output)
+	}
+	if status, output := stillpod("", "manifests", "--policy", dear); status != exitError || !strings.Contains(output, cause) || !strings.Contains(output, "subjects.groups") {
+		t.Errorf("manifests: exit status %d with:\n%.300s", status, output)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -25,6 +26,9 @@ func policyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if refusal := refusalOf(loaded); refusal != "" {
+				warn(cmd.ErrOrStderr(), path, refusal)
+			}
 			effective, err := loaded.Effective()
 			if err != nil {
 				return err
@@ -41,9 +45,30 @@ func loadPolicy(path string, warnTo io.Writer) (*policy.Policy, error) {
 		return nil, err
 	}
 	for _, warning := range loaded.Warnings() {
-		_, _ = fmt.Fprintln(warnTo, "stillpod: warning:", terminal.Printable(path+": "+warning))
+		warn(warnTo, path, warning)
 	}
 	return loaded, nil
+}
+
+func warn(to io.Writer, path, warning string) {
+	_, _ = fmt.Fprintln(to, "stillpod: warning:", terminal.Printable(path+": "+warning))
+}
+
+// refusalOf says why a policy that loads cannot be made into admission objects, if it cannot.
+func refusalOf(loaded *policy.Policy) string {
+	const refuses = "stillpod manifests and the chart will refuse it"
+	_, webhookErr := manifests.Admission(loaded, manifests.Options{})
+	_, nativeErr := manifests.Admission(loaded, manifests.Options{Native: true})
+	switch {
+	case webhookErr != nil && nativeErr != nil:
+		return refuses + ": " + webhookErr.Error()
+	case webhookErr != nil:
+		return refuses + " in webhook mode: " + webhookErr.Error()
+	case nativeErr != nil:
+		return refuses + " in native mode: " + nativeErr.Error()
+	default:
+		return ""
+	}
 }
 
 // policyFlags are shared by every command that judges updates.

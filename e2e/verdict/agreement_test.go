@@ -33,10 +33,11 @@ func TestEverySetUpAgrees(t *testing.T) {
 			}
 			old := g.pod()
 			pod := in.store(t, namespace, old)
-			wantCalls := in.calls(t)
+			wantCalls, mayCall := in.calls(t), 0
 			for range updatesPerPod {
 				subresource, sent := g.update(old)
-				decision, accepted := pod.agree(t, profile, subresource, sent, g.caller())
+				who := g.caller()
+				decision, accepted := pod.agree(t, profile, subresource, sent, who)
 				if t.Failed() {
 					t.Fatalf("under the policy of seed %d:\n%s", seed, body)
 				} else if !accepted {
@@ -48,9 +49,11 @@ func TestEverySetUpAgrees(t *testing.T) {
 				}
 				if len(decision.Findings) > 0 && !strings.Contains(decision.Findings[0].Exemption, "control plane") {
 					wantCalls++
+				} else if slices.Contains(who.groups, "stillpod:break-glass") {
+					mayCall++ // Its updates are sent on with no closer look.
 				}
 			}
-			if got := in.calls(t); got != wantCalls {
+			if got := in.calls(t); got < wantCalls || got > wantCalls+mayCall {
 				t.Fatalf("in %s the server has had %d calls, want %d: one for each update with a finding\n%s", namespace, got, wantCalls, body)
 			}
 		}

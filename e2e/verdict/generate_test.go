@@ -41,7 +41,10 @@ func (g generator) caller() caller {
 	if strings.HasPrefix(who.name, "system:node:") && !g.OneIn(4) {
 		who.groups = []string{"system:nodes"}
 	} else if g.OneIn(4) {
-		who.groups = some(g, 2, "ops", "team-a", "team-*", "others", "stillpod:break-glass")
+		who.groups = some(g, 2, "ops", "team-a", "team-*", "others", "stillpod:break-glass", "eu-1-dev")
+	}
+	if g.OneIn(10) {
+		who.groups = append(policygen.Groups(pick(g, 200, 400, 1100)), who.groups...)
 	}
 	if strings.HasPrefix(who.name, account) && g.OneIn(2) {
 		who.self, who.node = g.OneIn(2), pick(g, "node-1", "node-2")
@@ -63,7 +66,9 @@ func (g generator) update(old *corev1.Pod) (validation.Subresource, *corev1.Pod)
 	changes := map[validation.Subresource][]change{
 		validation.Main: {
 			g.editLabels, g.editAnnotations, g.addToleration, g.editTolerations, g.editTolerations, g.addOwner, g.editOwners,
-			func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = pick(g, "web:2", policygen.OddImage) },
+			func(pod *corev1.Pod) {
+				pod.Spec.Containers[0].Image = pick(g, "web:2", policygen.OddImage, "web\xff:2")
+			},
 			func(pod *corev1.Pod) { pod.Spec.InitContainers[0].Image = pick(g, "logs:2", "web:1") },
 			func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(60)) },
 			func(pod *corev1.Pod) { pod.Finalizers = nil },
@@ -83,7 +88,33 @@ func (g generator) update(old *corev1.Pod) (validation.Subresource, *corev1.Pod)
 		validation.EphemeralContainers: {g.addDebugger, g.addDebugger, func(pod *corev1.Pod) { slices.Reverse(pod.Spec.EphemeralContainers) }},
 	}
 	subresource := pick(g, validation.Main, validation.Main, validation.Main, validation.Status, validation.Status, validation.Resize, validation.EphemeralContainers)
-	return subresource, edited(old, some(g, 3, changes[subresource]...)...)
+	picked := some(g, 3, changes[subresource]...)
+	if g.OneIn(8) {
+		picked = append(picked, g.lengthen)
+	}
+	return subresource, edited(old, picked...)
+}
+
+// lengthen takes a list to one side or the other of a limit.
+func (g generator) lengthen(pod *corev1.Pod) {
+	switch g.IntN(5) {
+	case 0:
+		policygen.Own(pick(g, 50, 51, 300))(pod)
+	case 1:
+		policygen.Tolerate(pick(g, 100, 120))(pod)
+	case 2:
+		for i := range pick(g, 300, 990, 1010) {
+			metav1.SetMetaDataLabel(&pod.ObjectMeta, fmt.Sprint("example.com/l", i), "")
+		}
+	case 3:
+		for i := range pick(g, 1000, 5200) {
+			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, fmt.Sprint("note", i), "\xff")
+		}
+	default:
+		for i := range pick(g, 100, 300) {
+			pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: fmt.Sprint("c", i)})
+		}
+	}
 }
 
 func (g generator) editMap(entries *map[string]string, keys ...string) {
@@ -174,6 +205,6 @@ func (g generator) editStatuses(pod *corev1.Pod) {
 }
 
 func (g generator) addDebugger(pod *corev1.Pod) {
-	common := corev1.EphemeralContainerCommon{Name: fmt.Sprint("debug-", len(pod.Spec.EphemeralContainers)), Image: pick(g, "tools:1", "tools:2", policygen.OddImage)}
+	common := corev1.EphemeralContainerCommon{Name: fmt.Sprint("debug-", len(pod.Spec.EphemeralContainers)), Image: pick(g, "tools:1", "tools:2", policygen.OddImage, "tools\xc3:1")}
 	pod.Spec.EphemeralContainers = append(pod.Spec.EphemeralContainers, corev1.EphemeralContainer{EphemeralContainerCommon: common})
 }

@@ -82,7 +82,7 @@ func TestEveryExpressionTypeChecks(t *testing.T) {
 		}
 	}
 	for _, guard := range policy.Guards() {
-		check(context, "the condition of "+guard, policy.Condition(guard))
+		check(context, "the condition of "+guard, policy.Condition(guard)) //nolint:staticcheck // It has to keep working.
 	}
 }
 

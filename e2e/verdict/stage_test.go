@@ -6,12 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -77,6 +75,8 @@ type install struct {
 	name   string
 	policy *policy.Policy
 	server *harness.Server
+	// webhooks are its objects in webhook mode.
+	webhooks []byte
 }
 
 func (s *stage) install(t *testing.T, body string) *install {
@@ -93,6 +93,9 @@ func (s *stage) install(t *testing.T, body string) *install {
 		stream, err := manifests.Admission(loaded, manifests.Options{Native: setUp == native})
 		harness.Must(t, err)
 		harness.Must(t, s.Install(harness.Trial{Name: in.name + setUp, Server: server}, stream))
+		if setUp == up {
+			in.webhooks = stream
+		}
 	}
 	probe := in.store(t, "probe", webPod())
 	harness.Eventually(t, "the objects to take effect", func() error {
@@ -193,40 +196,25 @@ func (s stored) agree(t *testing.T, profileName string, subresource validation.S
 	profile, err := s.policy.Profile(profileName)
 	harness.Must(t, err)
 	decision = profile.Decide(validation.NewUpdate(subresource, old, reference.pod), who.writing(old))
-	guards := func(action policy.Action) (names []string) {
-		for kind := range maps.Keys(decision.Counts) {
-			if kind.Action == action {
-				names = append(names, kind.Guard)
-			}
-		}
-		return slices.Sorted(slices.Values(names))
-	}
+	guards := func(action policy.Action) []string { return decision.Tag("", action).Guards }
 	for _, setUp := range setUps() {
 		got, right := s.send(setUp, subresource, pod, who), false
 		switch refusal := fmt.Sprint(got.err); {
 		case decision.Allowed() && setUp == native:
-			right = got.err == nil && slices.Equal(guardsNamed(got.warnings), guards(policy.Warn))
+			right = got.err == nil && slices.Equal(policy.ParseTag(got.warnings).Guards, guards(policy.Warn))
 		case decision.Allowed():
 			right = got.err == nil && (got.warnings != "") == (setUp == up && guards(policy.Warn) != nil)
 		case setUp == down:
 			right = strings.Contains(refusal, `failed calling webhook "enforce.`+profile.Name()+".")
 		default:
-			right = apierrors.IsForbidden(got.err) && strings.Contains(refusal, "stillpod's profile "+profile.Name()+" refuses") &&
-				(setUp == up || slices.Equal(guardsNamed(refusal), guards(policy.Deny)))
+			right = apierrors.IsForbidden(got.err) && strings.HasSuffix(refusal, decision.Tag(profile.Name(), policy.Deny).String())
 		}
 		if !right {
-			t.Errorf("%s, for %+v at pods/%s in %s: Go finds %v\nbut the API server says %.1500v and warns %q\n%s",
+			t.Errorf("%s, for %+v at pods/%s in %s: Go finds %v\nbut the API server says %.1500v and warns %q\n%.3000s",
 				setUp, who, subresource, old.Namespace, decision.Counts, got.err, got.warnings, diff.Diff(old, reference.pod))
 		}
 	}
 	return decision, true
-}
-
-func guardsNamed(nativeMessage string) (names []string) {
-	for _, found := range regexp.MustCompile(` Guard ([a-z-]+): `).FindAllStringSubmatch(nativeMessage, -1) {
-		names = append(names, found[1])
-	}
-	return slices.Sorted(slices.Values(names))
 }
 
 type caller struct {

@@ -6,7 +6,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/caller"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 )
 
 // builtinExemptions are in every policy. They lift every guard, and are settled ahead of all else.

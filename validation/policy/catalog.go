@@ -6,9 +6,9 @@ import (
 	"errors"
 	"path"
 
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/policy/guards"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
 )
 
 type catalog struct {

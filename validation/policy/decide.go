@@ -6,7 +6,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
 // maxKept bounds a decision's memory. It applies to the rules and to each guard and action

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/stillpod/stillpod/validation/internal/glob"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // readExemptions leaves out those that match nobody.

@@ -84,6 +84,9 @@ func TestMergeKeys(t *testing.T) {
 	if got := effective(t, header+merged); !bytes.Equal(got, effective(t, header+plain)) {
 		t.Errorf("got:\n%s", got)
 	}
+	if loaded, _ := policy.Parse([]byte(header + merged)); len(loaded.Warnings()) == 0 || !strings.Contains(loaded.Warnings()[0], "exemptions[1].reason: Helm lets the <<") {
+		t.Errorf("Helm reads it otherwise, and the warnings are %q", loaded.Warnings())
+	}
 	if _, err := policy.Parse([]byte(header + "exemptions: [&a {<<: *a}]")); err == nil {
 		t.Error("a mapping that merges itself loads")
 	}

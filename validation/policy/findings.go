@@ -10,8 +10,8 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/caller"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // Finding is a broken rule or a guarded change, with what the profile does about it.

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 )
 
 // groupWork is what cel/keys/subjects.groups.cel does with a caller's groups, for a whole policy.

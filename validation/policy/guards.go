@@ -1,8 +1,8 @@
 package policy
 
 import (
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/policy/guards"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // Guards returns the name of every guard.

@@ -157,3 +157,13 @@ func TestFrozenKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestFindingsStopWhenTheCallerDoes(t *testing.T) {
+	calls := 0
+	profile(t, "strict", "").GuardFindings(update(validation.Main, nil, func(p *corev1.Pod) {
+		p.Spec.Containers[0].Image, p.Spec.Containers[1].Image, p.Labels["tier"] = "a", "b", "c"
+	}), user("developer"))(func(policy.Finding) bool { calls++; return false })
+	if calls != 1 {
+		t.Errorf("got %d findings", calls)
+	}
+}

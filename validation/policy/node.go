@@ -9,11 +9,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/yamlnode"
 )
-
-const maxMergeDepth = 32
 
 // node reads one place in a YAML document strictly. After the first failure every read is a
 // no-op, so callers check once, at the end.
@@ -44,7 +43,7 @@ func (n node) warn(problem string) {
 }
 
 func (n node) child(child *yaml.Node, path string) node {
-	child = cmp.Or(child.Alias, child)
+	child = yamlnode.Resolved(child)
 	// Without aliases a file has fewer values than bytes.
 	if n.reading.visited++; n.reading.visited > maxFileBytes {
 		n.fail("aliases expand to more than a million values")
@@ -63,37 +62,26 @@ func (n node) is(kind yaml.Kind, description string) bool {
 	return n.Kind == kind
 }
 
-func (n node) entries(read func(key, value node)) { n.mergedEntries(map[string]bool{}, 0, read) }
-
-// mergedEntries reads a mapping's own entries, and then those that << brings and that are not taken.
-func (n node) mergedEntries(taken map[string]bool, depth int, read func(key, value node)) {
-	if depth > maxMergeDepth {
-		n.fail("merges too many mappings into each other")
-	}
+func (n node) entries(read func(key, value node)) {
 	if !n.is(yaml.MappingNode, "a mapping of keys to values") {
 		return
 	}
-	var merged []node
+	entries, err := yamlnode.Entries(n.Node)
+	if err != nil {
+		n.fail(err.Error())
+	}
 	seen := map[string]bool{}
-	for i := 0; i < len(n.Content) && n.reading.err == nil; i += 2 {
-		key := n.child(n.Content[i], n.path)
+	for i := 0; i < len(entries) && n.reading.err == nil; i++ {
+		key := n.child(entries[i].Key, n.path)
 		if seen[key.Value] {
 			key.fail("key " + text.Quote(key.Value) + " appears twice")
 		}
 		seen[key.Value] = true
-		switch value := n.child(n.Content[i+1], n.path); {
-		case key.ShortTag() == "!!merge" && value.Kind == yaml.SequenceNode:
-			value.items(func(item node) { merged = append(merged, item) })
-		case key.ShortTag() == "!!merge":
-			merged = append(merged, value)
-		case !taken[key.Value]:
-			taken[key.Value] = true
-			value.path = strings.TrimPrefix(n.path+"."+text.Plain(key.Value), ".")
-			read(key, value)
+		value := n.child(entries[i].Value, strings.TrimPrefix(n.path+"."+text.Plain(key.Value), "."))
+		if entries[i].BeforeMerge {
+			value.warn("Helm lets the << after this key replace it, and stillpod does not; put the << first")
 		}
-	}
-	for _, mapping := range merged {
-		mapping.mergedEntries(taken, depth+1, read)
+		read(key, value)
 	}
 }
 

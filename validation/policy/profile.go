@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy/guards"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // Action is what a profile does about a finding.

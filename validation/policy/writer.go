@@ -11,8 +11,8 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 )
 
 // A writer is who makes an update, and to which stored pod. Exemptions read nothing else, so

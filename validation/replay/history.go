@@ -105,7 +105,7 @@ func (h *history) blame(w *write, old, next *corev1.Pod) {
 	}
 	last := h.last
 	sure := last.withOthersMetadata(last.withOthersStatus(old, next, w), next, w)
-	if len(w.Reach) > 0 {
+	if len(w.PatchPaths) > 0 {
 		// What a patch does not name is accounted for if it is the status, or is known to be stale.
 		if old = last.withOthersStatus(old, next, w); last.staleMetadata {
 			old = sure

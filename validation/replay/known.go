@@ -74,7 +74,7 @@ func adopt(old, next, which map[string]string) map[string]string {
 // A patch is evidence even when nothing is known to be stale: a kubelet's write can be missing,
 // or be stamped after one that it came before.
 func (k *known) withOthersStatus(old, next *corev1.Pod, w *write) *corev1.Pod {
-	if w.Subresource == validation.Status && len(w.Reach) == 0 && !k.staleStatus {
+	if w.Subresource == validation.Status && len(w.PatchPaths) == 0 && !k.staleStatus {
 		return old
 	}
 	pod := *old
@@ -83,7 +83,7 @@ func (k *known) withOthersStatus(old, next *corev1.Pod, w *write) *corev1.Pod {
 	}
 	stored := reflect.ValueOf(&old.Status).Elem()
 	for field, value := range reflect.ValueOf(&pod.Status).Elem().Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); w.Reach.names("status", name) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); w.PatchPaths.names("status", name) {
 			value.Set(stored.FieldByIndex(field.Index))
 		}
 	}
@@ -92,17 +92,17 @@ func (k *known) withOthersStatus(old, next *corev1.Pod, w *write) *corev1.Pod {
 
 // withOthersMetadata is the same for labels and annotations.
 func (k *known) withOthersMetadata(old, next *corev1.Pod, w *write) *corev1.Pod {
-	if len(w.Reach) == 0 && !k.staleMetadata {
+	if len(w.PatchPaths) == 0 && !k.staleMetadata {
 		return old
 	}
 	pod := *old
-	pod.Labels = adoptUnnamed(old.Labels, next.Labels, w.Reach, "labels")
-	pod.Annotations = adoptUnnamed(old.Annotations, next.Annotations, w.Reach, "annotations")
+	pod.Labels = adoptUnnamed(old.Labels, next.Labels, w.PatchPaths, "labels")
+	pod.Annotations = adoptUnnamed(old.Annotations, next.Annotations, w.PatchPaths, "annotations")
 	return &pod
 }
 
 // adoptUnnamed returns old with next's entries, or their absence, for the keys that a patch does not name.
-func adoptUnnamed(old, next map[string]string, patch reach, field string) map[string]string {
+func adoptUnnamed(old, next map[string]string, patch patchPaths, field string) map[string]string {
 	changes := map[string]*string{}
 	for _, key := range slices.DeleteFunc(diff.Keys(old, next), func(key string) bool { return patch.names("metadata", field, key) }) {
 		changes[key] = nil

@@ -45,7 +45,7 @@ func alignIPs(status *corev1.PodStatus) {
 // objects and replaces lists. That is right for all that a guard reads but the lists of IPs, and
 // for those a strategic patch spells out the result.
 func mergeStatusPatch(pods podDecoder, old *corev1.Pod, w *write) *corev1.Pod {
-	if len(w.Reach) == 0 || w.Reach.names("status") || w.Reach.names("metadata", "labels") || w.Reach.names("metadata", "annotations") {
+	if len(w.PatchPaths) == 0 || w.PatchPaths.names("status") || w.PatchPaths.names("metadata", "labels") || w.PatchPaths.names("metadata", "annotations") {
 		return nil
 	}
 	pod := *old

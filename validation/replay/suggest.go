@@ -10,6 +10,7 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/glob"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -84,8 +85,9 @@ func exemptionsFor(groups []Group) []policy.Exemption {
 	}
 	for i := range exemptions {
 		slices.Sort(exemptions[i].Match)
-		if exemptions[i].Guards[0] == "deadline" {
-			exemptions[i].Match = nil // It has nothing to match.
+		// The guard deadline has nothing to match, and no match lifts a list that is too long.
+		if exemptions[i].Guards[0] == "deadline" || slices.Contains(exemptions[i].Match, guard.TooLong) {
+			exemptions[i].Match = nil
 		}
 	}
 	return exemptions

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -40,6 +41,18 @@ func TestASuggestionClearsTheDenialsAndNoMore(t *testing.T) {
 	other := newStory(nil).patch("someone"+hostile[1:], swapImage).patch(hostile, swapImage)
 	if same, others := mustRun(t, options(t, file, log.String())).Denied, mustRun(t, options(t, file, other.String())).Denied; same != 0 || others != 2 {
 		t.Errorf("%d of the same and %d of the other updates are denied under:\n%s", same, others, file)
+	}
+}
+
+func TestASuggestionHasNoMatchWhereNoneCanServe(t *testing.T) {
+	for name, change := range map[string]func(*corev1.Pod){
+		"deadline": func(p *corev1.Pod) { p.Spec.ActiveDeadlineSeconds = new(int64(60)) },
+		"owners":   func(p *corev1.Pod) { p.OwnerReferences = make([]metav1.OwnerReference, 51) },
+	} {
+		suggested := mustRun(t, options(t, nil, newStory(nil).patch("ci", change).String())).Suggest()
+		if len(suggested) != 1 || suggested[0].Guards[0] != name || suggested[0].Match != nil {
+			t.Errorf("%s: got %+v", name, suggested)
+		}
 	}
 }
 

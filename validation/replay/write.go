@@ -49,9 +49,9 @@ type write struct {
 	Lack lack
 
 	// Replaces is set for a PUT, and BasedOn to the resourceVersion that it named.
-	Replaces bool
-	BasedOn  string
-	Reach    reach
+	Replaces   bool
+	BasedOn    string
+	PatchPaths patchPaths
 	// Request is kept for a status write that lacks the pod.
 	Request []byte
 	Binding *binding
@@ -144,7 +144,7 @@ func (e *event) write(pods podDecoder, coverage *Coverage) *write {
 		if w.Replaces = e.verb == "update"; w.Replaces {
 			w.BasedOn = e.object.ResourceVersion
 		} else if len(e.mutatorPatches()) == 0 {
-			w.Reach = reachOf(e.request)
+			w.PatchPaths = pathsOf(e.request)
 		}
 	}
 	if pod, err := pods.pod(e.response); err == nil && pod.Kind == "Pod" {
@@ -167,7 +167,7 @@ func (w *write) measure() {
 	w.size += len(w.Pod) + len(w.Request)
 	add(w.Namespace, w.Name, w.AuditID, w.BasedOn, w.User.Username, w.User.UID)
 	add(w.User.Groups...)
-	add(w.Reach...)
+	add(w.PatchPaths...)
 	for key, values := range w.User.Extra {
 		add(key)
 		add(values...)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/stillpod/stillpod/validation/yamlnode"
 )
 
 const (
@@ -79,7 +81,12 @@ func (c *converter) write(node *yaml.Node) error {
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
-		return c.expand(node, c.write)
+		if c.depth == maxAliasDepth {
+			return fmt.Errorf("line %d: an alias contains itself, or aliases are nested more than %d deep", node.Line, maxAliasDepth)
+		}
+		c.depth++
+		defer func() { c.depth-- }()
+		return c.write(node.Alias)
 	case yaml.SequenceNode:
 		err := c.out.WriteToken(jsontext.BeginArray)
 		for i := 0; err == nil && i < len(node.Content); i++ {
@@ -89,7 +96,7 @@ func (c *converter) write(node *yaml.Node) error {
 	case yaml.MappingNode:
 		err := c.out.WriteToken(jsontext.BeginObject)
 		if err == nil {
-			err = c.writeMembers(node, map[string]bool{})
+			err = c.writeMembers(node)
 		}
 		return c.end(jsontext.EndObject, err)
 	default:
@@ -115,64 +122,27 @@ func (c *converter) count(node *yaml.Node) error {
 	return nil
 }
 
-func (c *converter) expand(alias *yaml.Node, visit func(*yaml.Node) error) error {
-	if c.depth == maxAliasDepth {
-		return fmt.Errorf("line %d: an alias contains itself, or aliases are nested more than %d deep", alias.Line, maxAliasDepth)
+func (c *converter) writeMembers(mapping *yaml.Node) error {
+	entries, err := yamlnode.Entries(mapping)
+	if err != nil {
+		return fmt.Errorf("line %d: %w", mapping.Line, err)
 	}
-	c.depth++
-	defer func() { c.depth-- }()
-	return visit(alias.Alias)
-}
-
-// writeMembers writes a mapping's own keys and then the merged ones. The first of a name wins.
-func (c *converter) writeMembers(mapping *yaml.Node, written map[string]bool) error {
-	own := map[string]bool{}
-	var merged []*yaml.Node
-	for i := 0; i < len(mapping.Content); i += 2 {
-		key, value := mapping.Content[i], mapping.Content[i+1]
-		line := key.Line
-		if key.Kind == yaml.AliasNode {
-			key = key.Alias
+	written := map[string]bool{}
+	for _, entry := range entries {
+		key := yamlnode.Resolved(entry.Key)
+		if key != entry.Key {
 			c.aliased += len(key.Value)
 		}
-		err := c.count(key)
 		switch {
-		case err != nil:
 		case key.Kind != yaml.ScalarNode:
-			err = fmt.Errorf("line %d: a key must be text; if this is a template such as {{ x }}, render it or put it in quotes", line)
-		case key.ShortTag() == "!!merge":
-			merged = append(merged, value)
-		case own[key.Value]:
-			err = fmt.Errorf("line %d: %s already set", line, describeKey(key.Value))
-		case !written[key.Value]:
-			written[key.Value] = true
-			if err = c.out.WriteToken(jsontext.String(key.Value)); err == nil {
-				err = c.write(value)
-			}
+			return fmt.Errorf("line %d: a key must be text; if this is a template such as {{ x }}, render it or put it in quotes", entry.Key.Line)
+		case written[key.Value]:
+			return fmt.Errorf("line %d: %s already set", entry.Key.Line, describeKey(key.Value))
 		}
-		if err != nil {
+		written[key.Value] = true
+		if err := c.end(jsontext.String(key.Value), c.count(key)); err != nil {
 			return err
-		}
-		own[key.Value] = true
-	}
-	return c.merge(merged, written)
-}
-
-func (c *converter) merge(sources []*yaml.Node, written map[string]bool) error {
-	for _, source := range sources {
-		err := c.count(source)
-		switch {
-		case err != nil:
-		case source.Kind == yaml.AliasNode:
-			err = c.expand(source, func(target *yaml.Node) error { return c.merge([]*yaml.Node{target}, written) })
-		case source.Kind == yaml.SequenceNode:
-			err = c.merge(source.Content, written)
-		case source.Kind == yaml.MappingNode:
-			err = c.writeMembers(source, written)
-		default:
-			err = fmt.Errorf("line %d: << takes a mapping, or a list of mappings", source.Line)
-		}
-		if err != nil {
+		} else if err := c.write(entry.Value); err != nil {
 			return err
 		}
 	}

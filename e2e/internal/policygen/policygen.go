@@ -105,7 +105,7 @@ func (g Generator) Policy() string {
 func (g Generator) exemption() string {
 	subjects := Some(g, 2,
 		"users: "+Flow(Some(g, 2, "developer", "ci-*", "*-bot", strings.ReplaceAll(OddName, `\`, `\\`), `ci\-*\`, "d.veloper", "system:node:*")),
-		"groups: "+Flow(Some(g, 2, "ops", "team-*", `team-\*`)),
+		"groups: "+Flow(Some(g, 2, "ops", "team-*", `team-\*`, "eu-*-dev", "*-managers")),
 		"serviceAccounts: "+Flow(Some(g, 2, "shop/web", "tools/*", "*/web", "*/*", "t*s/ag*")),
 		"self: true", "ownNode: true")
 	if g.OneIn(6) {

@@ -139,6 +139,19 @@ tests:
   - expr: *firing
     eval_time: 40m
     exp_samples: []
+- name: the server and the CEL disagree
+  input_series:
+  - series: 'up{job="stillpod"}'
+    values: 1x120
+  - series: 'stillpod_disagreements_total{profile="protect", route="enforce"}'
+    values: 0x10 1x50
+  promql_expr_test:
+  - expr: *firing
+    eval_time: 12m
+    exp_samples: [{labels: '{alertname="StillpodVerdictsDisagree"}', value: 1}]
+  - expr: *firing
+    eval_time: 40m
+    exp_samples: []
 - name: a rule denies
   input_series:
   - series: 'up{job="stillpod"}'

@@ -30,7 +30,7 @@ spec:
             unless apiserver_admission_match_condition_evaluation_errors_total offset 30m))
       labels: {severity: warning}
       annotations:
-        summary: The API server could not evaluate {{ $labels.name }}, so it refused an update or left one unrecorded. Look for a padded pod.
+        summary: The API server could not evaluate {{ $labels.name }}, so it refused an update or left one unrecorded. Apply the admission objects again, and report it if it goes on.
     - alert: StillpodPolicyFailing
       expr: |
         sum by (policy) (
@@ -42,7 +42,7 @@ spec:
             unless apiserver_validating_admission_policy_check_total offset 30m))
       labels: {severity: warning}
       annotations:
-        summary: The API server could not evaluate the policy {{ $labels.policy }}. Look for a padded pod.
+        summary: The API server could not evaluate the policy {{ $labels.policy }}. Apply the admission objects again, and report it if it goes on.
   - name: stillpod
     rules:
     - alert: StillpodDown
@@ -63,6 +63,11 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: A replica's policy is not the one that the admission objects were made from. Run kubectl stillpod status.
+    - alert: StillpodVerdictsDisagree
+      expr: sum by (profile) (increase(stillpod_disagreements_total[15m])) > 0
+      labels: {severity: warning}
+      annotations:
+        summary: Under {{ $labels.profile }}, the server would have given another verdict than the API server did. Unless the policy has just changed, look for the update in stillpod's log.
     - alert: StillpodLogLinesDropped
       expr: sum(increase(stillpod_log_lines_dropped_total[15m])) > 0
       labels: {severity: warning}

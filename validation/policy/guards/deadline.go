@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
 // A deadline ends a pod without the right to delete it, and past any disruption budget.

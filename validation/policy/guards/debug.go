@@ -4,9 +4,9 @@ import (
 	"strconv"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
 )
 
 // A debug container runs any image inside the pod's network, and can mount its volumes.

@@ -3,7 +3,7 @@
 package guards
 
 import (
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
 // All returns every guard, in the order in which their findings are reported.

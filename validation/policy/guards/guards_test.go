@@ -9,9 +9,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/policy/guards"
 	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // The package manifests puts the same examples through the CEL.

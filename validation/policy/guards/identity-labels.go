@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/workload"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
 )
 
 // identityKeys are the labels by which workload controllers know their pods.

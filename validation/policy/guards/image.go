@@ -4,9 +4,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
 )
 
 // A swapped image runs other code with the pod's identity, while its workload still reports the old one.

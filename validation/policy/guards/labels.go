@@ -8,9 +8,9 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
 )
 
 // Labels put a pod behind a Service, inside or outside a NetworkPolicy, and in its workload. This

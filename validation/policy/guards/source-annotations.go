@@ -2,7 +2,7 @@ package guards
 
 import (
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
 // The kubelet records where a pod came from. It keeps its own copies, but other tools read these

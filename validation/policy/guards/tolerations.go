@@ -9,9 +9,9 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/internal/limit"
 )
 
 const (

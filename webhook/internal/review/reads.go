@@ -77,7 +77,7 @@ func podShape(guards [][]string) *shape {
 	})
 	for i, paths := range guards {
 		for _, path := range paths {
-			pod.addRead(strings.Split(path, "."), guardOccasion(i))
+			pod.addRead(strings.Split(path, "."), whenGuardReads(i))
 		}
 	}
 	// Labels and owners together name the workload, so a guard that reads the one may want the other.

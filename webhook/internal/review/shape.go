@@ -17,9 +17,9 @@ type fields map[string]field
 
 type field struct {
 	// read is when to decode the field although it is the same in both pods.
-	read occasion
-	// wakes is the occasion that a change to the field brings about.
-	wakes occasion
+	read decodeWhen
+	// wakes is the circumstance that a change to the field brings about.
+	wakes decodeWhen
 	// skip leaves the field out even if it differs.
 	skip bool
 	// members is set for a struct that is split in the first pass over the body.
@@ -66,8 +66,8 @@ func (s *shape) field(name string) *field {
 }
 
 // wakes returns all that a change to the shape's fields can bring about.
-func (s *shape) wakes() occasion {
-	var all occasion
+func (s *shape) wakes() decodeWhen {
+	var all decodeWhen
 	for i := range s.fields {
 		all |= s.fields[i].wakes
 	}

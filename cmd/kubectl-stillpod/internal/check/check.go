@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -75,7 +74,7 @@ func (r *Result) judge(live, updated *corev1.Pod, answer cluster.Answer) error {
 	}
 	update := validation.NewUpdate(validation.Main, live, updated)
 	found := verdict.Of(strict, update, authenticationv1.UserInfo{}, time.Now())
-	said := words(answer)
+	said := stillpodReply(answer)
 	r.Result = verdict.Result{Allowed: answer.Refusal == nil, Profile: said.profile(), Findings: []policy.Finding{}}
 
 	if answer.Refusal != nil && answer.Refusal.By == cluster.Kubernetes {
@@ -120,5 +119,5 @@ func (r Result) IsWorded() bool {
 		return true
 	}
 	denied := slices.DeleteFunc(slices.Clone(r.Findings), func(f policy.Finding) bool { return f.Action != policy.Deny })
-	return len(denied) > 0 && len(r.Unexplained()) == 0 && !strings.Contains(r.Refusal.Message, nativeMention("frozen"))
+	return len(denied) > 0 && len(r.Unexplained()) == 0 && !saysMore(r.Refusal.Message, denied)
 }

@@ -106,10 +106,7 @@ func (in *inspection) tryPod(ctx context.Context, namespace install.Namespace, p
 	return outcome, false
 }
 
-// isGuardWarning knows the server's words and native mode's.
-func isGuardWarning(text string) bool {
-	return strings.HasPrefix(text, "stillpod: ") && strings.Contains(text, " (guard ") || strings.Contains(text, "stillpod's profile")
-}
+func isGuardWarning(text string) bool { return len(policy.ParseTag(text).Guards) > 0 }
 
 const fixTrust = "make the webhooks' caBundle the CA of the serving certificate: check cert-manager's CA injector, or install the self-signed certificate again"
 

@@ -7,7 +7,7 @@ import (
 )
 
 // A Matcher holds lists of names and patterns, and tries the patterns only on keys that the CEL
-// can afford to try them on. cel/patterns.cel is the same. The zero value is empty.
+// can afford to try them on. policy/cel/patterns.cel is the same. The zero value is empty.
 type Matcher struct {
 	names, patterns glob.Set
 	// weight is the steps that the patterns take for every ten characters of a key.

@@ -7,12 +7,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A reach is the sorted paths that a patch names, down to a field of the status or the key of a
-// label. It shows what a writer did not change. An empty one shows nothing.
-type reach []string
+// patchPaths are the sorted paths that a patch names, down to a field of the status or the key of a
+// label. They show what a writer did not change. None show nothing.
+type patchPaths []string
 
-func reachOf(patch jsontext.Value) reach {
-	var r reach
+func pathsOf(patch jsontext.Value) patchPaths {
+	var r patchPaths
 	var operations []struct {
 		Path jsontext.Pointer  `json:"path"`
 		From *jsontext.Pointer `json:"from"`
@@ -40,14 +40,14 @@ func depthOf(steps []string) int {
 	return 2
 }
 
-func (r *reach) add(steps []string) {
+func (r *patchPaths) add(steps []string) {
 	path := strings.Join(steps[:min(len(steps), depthOf(steps))], "/")
 	if *r = append(*r, path); path == "status/podIP" || path == "status/podIPs" {
 		*r = append(*r, "status/podIP", "status/podIPs") // The API server sets each from the other.
 	}
 }
 
-func (r *reach) addMerge(steps []string, patch jsontext.Value) {
+func (r *patchPaths) addMerge(steps []string, patch jsontext.Value) {
 	var members record
 	// A kind marks a server-side apply, which also removes what it leaves out.
 	if len(steps) == depthOf(steps) || patch.Kind() != '{' || !decode(patch, &members) ||
@@ -63,7 +63,7 @@ func (r *reach) addMerge(steps []string, patch jsontext.Value) {
 }
 
 // names reports whether the patch names a path, or the whole of something above it.
-func (r reach) names(steps ...string) bool {
+func (r patchPaths) names(steps ...string) bool {
 	for n := range len(steps) + 1 {
 		if _, found := slices.BinarySearch(r, strings.Join(steps[:n], "/")); found {
 			return true

@@ -10,11 +10,11 @@ import (
 	"github.com/stillpod/stillpod/validation"
 )
 
-// An occasion is a set of circumstances in which the engine reads a field that did not change.
-type occasion uint64
+// A decodeWhen is a set of circumstances in which the engine reads a field that did not change.
+type decodeWhen uint64
 
 const (
-	always occasion = 1 << iota
+	always decodeWhen = 1 << iota
 	labelsChanged
 	appArmorChanged
 	specChanged
@@ -25,15 +25,15 @@ const (
 	firstGuard
 )
 
-// guardOccasion is that one of a guard's fields has changed. Guards that share one only decode more.
-func guardOccasion(guard int) occasion {
+// whenGuardReads is that one of a guard's fields has changed. Guards that share one only decode more.
+func whenGuardReads(guard int) decodeWhen {
 	const room = 48
 	return firstGuard << (guard % room)
 }
 
-// addRead has a change at path bring an occasion about, and has path decoded on that occasion.
+// addRead has a change at path bring a circumstance about, and has path decoded in it.
 // It panics if there is no such path, or if it is never decoded.
-func (s *shape) addRead(path []string, when occasion) {
+func (s *shape) addRead(path []string, when decodeWhen) {
 	f := s.field(path[0])
 	if f.skip {
 		panic(f.name + " is never decoded")
@@ -73,7 +73,7 @@ func mustHave(t reflect.Type, path []string) {
 	}
 }
 
-func endpointOccasion(subresource validation.Subresource) occasion {
+func whenSentTo(subresource validation.Subresource) decodeWhen {
 	switch subresource {
 	case validation.Resize:
 		return always | resizing
@@ -86,8 +86,8 @@ func endpointOccasion(subresource validation.Subresource) occasion {
 
 // wokenBy returns what the differences between two split objects bring about. Those within a
 // list's entries come to light only as it is decoded.
-func (s *shape) wokenBy(old, new value) occasion {
-	var woken occasion
+func (s *shape) wokenBy(old, new value) decodeWhen {
+	var woken decodeWhen
 	for i := range s.fields {
 		f := &s.fields[i]
 		if f.wakes == 0 && f.members == nil || bytes.Equal(old.at(i).raw, new.at(i).raw) {
@@ -102,7 +102,7 @@ func (s *shape) wokenBy(old, new value) occasion {
 }
 
 // wokenByAnnotations spares an ordinary change of annotations from decoding the pod's owners.
-func wokenByAnnotations(old, new *corev1.Pod) occasion {
+func wokenByAnnotations(old, new *corev1.Pod) decodeWhen {
 	for _, pod := range []*corev1.Pod{old, new} {
 		for key := range pod.Annotations {
 			if !strings.HasPrefix(key, corev1.DeprecatedAppArmorBetaContainerAnnotationKeyPrefix) {

@@ -1,0 +1,105 @@
+package verdict
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/e2e/internal/policygen"
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// want holds every set-up to the Go, which a cost error would fail, and the Go to the guards given.
+func (s stored) want(t *testing.T, what, profile string, pod *corev1.Pod, who caller, denied, warned string) {
+	t.Helper()
+	decision, accepted := s.agree(t, profile, validation.Main, pod, who)
+	guards := func(action policy.Action) string { return strings.Join(decision.Tag(profile, action).Guards, " ") }
+	if !accepted || guards(policy.Deny) != denied || guards(policy.Warn) != warned {
+		t.Errorf("%s: Kubernetes accepts it: %t; Go finds %v", what, accepted, decision.Counts)
+	}
+}
+
+func TestNoInputReachesTheBudget(t *testing.T) {
+	s := newStage(t, "")
+	s.namespace(t, "shop", "protect")
+	in := s.install(t, policygen.Dear()+"profiles:\n"+probeProfile)
+	developer := caller{name: "developer"}
+
+	pod, crowded := in.store(t, "shop", webPod()), caller{name: "developer", groups: policygen.Groups(199)}
+	pod.want(t, "a caller in 199 other groups", "protect", edited(webPod(), swapImage), crowded, "image", "")
+	crowded.groups = append(crowded.groups, policygen.ExemptGroup)
+	pod.want(t, "an exempt caller in 200 groups", "protect", edited(webPod(), swapImage), crowded, "", "")
+
+	pod.want(t, "300 tolerations beside a label", "protect", edited(webPod(), policygen.Tolerate(300), promote), developer, "", "tolerations labels")
+	pod.want(t, "300 tolerations beside an image", "protect", edited(webPod(), policygen.Tolerate(300), swapImage), developer, "image", "tolerations")
+
+	twenty := edited(webPod(), policygen.Pin(20, 600))
+	pod = in.store(t, "shop", twenty)
+	pod.want(t, "20 of 600 digests", "protect", edited(twenty, policygen.Pin(20, 580)), caller{name: "release"}, "", "")
+	pod.want(t, "19 of 600 digests, and another", "protect", edited(twenty, policygen.Pin(20, 581)), caller{name: "release"}, "image", "")
+
+	owned := edited(webPod(), policygen.Own(3000))
+	pod = in.store(t, "shop", owned)
+	pod.want(t, "3,000 owners", "protect", edited(owned, policygen.Own(3001)), developer, "owners", "")
+	pod.want(t, "3,000 owners, for break-glass", "protect", edited(owned, policygen.Own(3001)), breakGlass(), "", "")
+	pod.want(t, "a label beside 3,000 owners", "protect", edited(owned, promote), developer, "", "labels")
+}
+
+// In JSON the server gets the same replacement character for both bytes.
+func TestAChangeThatTheServerCannotSeeIsRefused(t *testing.T) {
+	s := newStage(t, "")
+	s.namespace(t, "shop", "protect")
+	in := s.install(t, "profiles:\n"+probeProfile)
+	withImage := func(image string) *corev1.Pod {
+		return edited(webPod(), func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = image })
+	}
+	pod := in.store(t, "shop", withImage("web:\xfe"))
+	pod.expect(t, false, "one odd byte for another", validation.Main, withImage("web:\xff"), caller{name: "developer"})
+	page, err := in.server.Metrics()
+	harness.Must(t, err)
+	if got := harness.Sum(page, "stillpod_disagreements_total{"); got != 1 {
+		t.Errorf("%v disagreements are counted", got)
+	}
+}
+
+func TestVerdictsHoldDuringAnUpgrade(t *testing.T) {
+	read := func(name string) []byte {
+		data, err := os.ReadFile(harness.Path("manifests/testdata/released/" + name + ".yaml"))
+		harness.Must(t, err)
+		return data
+	}
+	_, body, _ := strings.Cut(string(read("policy")), header)
+	s := newStage(t, "")
+	s.namespace(t, "shop", "protect")
+	in := s.install(t, body)
+	// An older server answers the new routes as this one answers any that it lacks.
+	unknownRoutes := strings.NewReplacer("path: /enforce/", "path: /new-enforce/", "path: /report/", "path: /new-report/")
+	for name, stream := range map[string]string{"released-objects": string(read("webhook")), "released-server": unknownRoutes.Replace(string(in.webhooks))} {
+		mixed := &install{stage: s, name: name, policy: in.policy, server: in.server}
+		harness.Must(t, s.Install(harness.Trial{Name: name + up, Server: in.server}, []byte(stream)))
+		pod := mixed.store(t, "shop", webPod())
+		harness.Eventually(t, name+" to refuse", func() error {
+			if err := pod.send(up, validation.Main, edited(webPod(), swapImage), caller{name: "developer"}).err; !apierrors.IsForbidden(err) && !apierrors.IsInternalError(err) {
+				return fmt.Errorf("got %w", err)
+			}
+			return nil
+		})
+		for _, who := range []caller{{name: "developer"}, {name: "lead", groups: []string{"team-a"}}, breakGlass()} {
+			for _, change := range []change{swapImage, promote, forgeIdentity, dropFinalizers} {
+				sent := edited(webPod(), change)
+				profile, _ := in.policy.Profile("protect")
+				old := pod.copies[up]
+				want := profile.Decide(validation.NewUpdate(validation.Main, old, pod.send(unjudged, validation.Main, sent, who).pod), who.writing(old))
+				if got := pod.send(up, validation.Main, sent, who); (got.err == nil) != (len(want.Tag("", policy.Deny).Guards) == 0) {
+					t.Errorf("%s, for %s: got %v, and Go finds %v", name, who.name, got.err, want.Counts)
+				}
+			}
+		}
+	}
+}
