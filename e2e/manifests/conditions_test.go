@@ -109,7 +109,7 @@ func TestConditionsKeepInStepWithTheGuards(t *testing.T) {
 	fired := map[string]bool{"frozen": true} // Nothing is, in the built-in policy.
 	for _, name := range []string{"advise", "protect", "strict"} {
 		profile := builtinProfile(t, name)
-		closed, open := []string{"/validate/" + name + " Fail"}, []string{"/validate/" + name + " Ignore"}
+		closed, open := []string{"/enforce/" + name + " Fail"}, []string{"/report/" + name + " Ignore"}
 		for what, update := range updates {
 			decision, reached := profile.Decide(update, developer()), r.calls(t, name, update, developer())
 			var want []string
@@ -165,9 +165,9 @@ func TestConditionsKeepInStepWithTheBuiltinExemptions(t *testing.T) {
 			var want []string
 			switch {
 			case !decision.Allowed():
-				want = []string{"/validate/strict Fail"}
+				want = []string{"/enforce/strict Fail"}
 			case len(decision.Findings) > 0 && decision.Findings[0].Exemption == "break-glass":
-				want = []string{"/validate/strict Ignore"}
+				want = []string{"/report/strict Ignore"}
 			}
 			if got := r.calls(t, "strict", update, caller); !slices.Equal(got, want) {
 				t.Errorf("%s by %v reaches %q, want %q", what, caller, got, want)
@@ -183,11 +183,11 @@ func TestTheNamespaceLabelSelectsTheProfile(t *testing.T) {
 	r := newRouter(t)
 	old, new := guardedUpdates(t)["image on pods/"].Pods()
 	for _, test := range []struct{ namespace, label, want string }{
-		{"shop", "", "/validate/advise Ignore"},
-		{"shop", "advise", "/validate/advise Ignore"},
-		{"shop", "misspelt", "/validate/advise Ignore"},
-		{"shop", "protect", "/validate/protect Fail"},
-		{"shop", "strict", "/validate/strict Fail"},
+		{"shop", "", "/report/advise Ignore"},
+		{"shop", "advise", "/report/advise Ignore"},
+		{"shop", "misspelt", "/report/advise Ignore"},
+		{"shop", "protect", "/enforce/protect Fail"},
+		{"shop", "strict", "/enforce/strict Fail"},
 		{"shop", "off", ""},
 		{"shop", "upstream", ""},
 		{"kube-system", "strict", ""},

@@ -68,7 +68,7 @@ func (n node) entries(read func(key, value node)) {
 	}
 	entries, err := yamlnode.Entries(n.Node)
 	if err != nil {
-		n.fail(err.Error())
+		n.fail("at " + err.Error())
 	}
 	seen := map[string]bool{}
 	for i := 0; i < len(entries) && n.reading.err == nil; i++ {

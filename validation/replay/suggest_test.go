@@ -47,7 +47,9 @@ func TestASuggestionClearsTheDenialsAndNoMore(t *testing.T) {
 func TestASuggestionHasNoMatchWhereNoneCanServe(t *testing.T) {
 	for name, change := range map[string]func(*corev1.Pod){
 		"deadline": func(p *corev1.Pod) { p.Spec.ActiveDeadlineSeconds = new(int64(60)) },
-		"owners":   func(p *corev1.Pod) { p.OwnerReferences = make([]metav1.OwnerReference, 51) },
+		"owners": func(p *corev1.Pod) {
+			p.OwnerReferences = slices.Repeat([]metav1.OwnerReference{{APIVersion: "v1", Kind: "Secret", Name: "a", UID: "a"}}, 51)
+		},
 	} {
 		suggested := mustRun(t, options(t, nil, newStory(nil).patch("ci", change).String())).Suggest()
 		if len(suggested) != 1 || suggested[0].Guards[0] != name || suggested[0].Match != nil {

@@ -4,17 +4,11 @@ package yamlnode
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
-)
-
-// The library's errors quote the file, which may hold secrets. These do not.
-var (
-	errMerge    = errors.New("<< takes a mapping, or a list of mappings, with no key twice; and a mapping has one <<")
-	errTooLarge = errors.New("<< brings in a mapping that contains itself, or more than 5,000 keys")
 )
 
 // maxMergedKeys bounds the library, which compares each key of a mapping with every other.
@@ -36,7 +30,7 @@ func Entries(mapping *yaml.Node) (entries []Entry, err error) {
 			continue
 		}
 		if merged != nil {
-			return nil, errMerge
+			return nil, fmt.Errorf("line %d: a second << in one mapping", pair[0].Line)
 		} else if merged, err = resolve(pair[0], pair[1]); err != nil {
 			return nil, err
 		}
@@ -62,15 +56,12 @@ func aliasOf(node *yaml.Node) *yaml.Node {
 // Resolved returns what an alias stands for, and any other node as it is.
 func Resolved(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
+// resolve words its own errors, since the library's quote the file, which may hold secrets.
 func resolve(mergeKey, sources *yaml.Node) (map[string]yaml.Node, error) {
 	merged, room := map[string]yaml.Node{}, maxMergedKeys
-	if sources = Resolved(sources); sources.ShortTag() == "!!null" {
-		return merged, nil
-	} else if !fits(sources, &room) {
-		return nil, errTooLarge
-	}
-	if (&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{mergeKey, sources}}).Decode(&merged) != nil {
-		return nil, errMerge
+	mapping := yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{mergeKey, Resolved(sources)}}
+	if Resolved(sources).ShortTag() != "!!null" && (!fits(sources, &room) || mapping.Decode(&merged) != nil) {
+		return nil, fmt.Errorf("line %d: << takes a mapping, or a list of mappings, with at most 5,000 keys, no key twice, and no long chain or loop of merges", mergeKey.Line)
 	}
 	return merged, nil
 }

@@ -125,7 +125,7 @@ func (c *converter) count(node *yaml.Node) error {
 func (c *converter) writeMembers(mapping *yaml.Node) error {
 	entries, err := yamlnode.Entries(mapping)
 	if err != nil {
-		return fmt.Errorf("line %d: %w", mapping.Line, err)
+		return err
 	}
 	written := map[string]bool{}
 	for _, entry := range entries {

@@ -15,9 +15,9 @@ import (
 type decoding struct {
 	budget
 	options json.Options
-	// decodeWhen is what is being decoded for. A pass notes what else its changes call for in
+	// current is what is being decoded for. A pass notes what else its changes call for in
 	// woken, and what its omissions were meant for in passedOver.
-	decodeWhen, woken, passedOver decodeWhen
+	current, woken, passedOver decodeWhen
 
 	scanner, oldList, newList scanner
 	values                    []value
@@ -33,7 +33,7 @@ func (s *decoding) fillStruct(shape *shape, a, b value, old, new reflect.Value) 
 	unchanged := bytes.Equal(a.raw, b.raw)
 	for i := range shape.fields {
 		f := &shape.fields[i]
-		unread := f.members == nil && f.read&s.decodeWhen == 0
+		unread := f.members == nil && f.read&s.current == 0
 		if f.skip {
 			continue
 		}

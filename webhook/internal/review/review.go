@@ -78,7 +78,7 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 	if len(body) <= maxPooledBody {
 		defer d.scratch.Put(s)
 	}
-	s.decodeWhen, s.budget, s.values = always, budget{admit: admit}, s.values[:0]
+	s.current, s.budget, s.values = always, budget{admit: admit}, s.values[:0]
 
 	top, err := s.splitBody(d.envelope, body)
 	if err != nil {
@@ -118,7 +118,7 @@ func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
 // fillPods starts again in the rare case that it finds a change which calls for something that it
 // has passed over. The second time there is nothing new to find.
 func (s *decoding) fillPods(request *Request, pod *shape, old, new value) error {
-	s.decodeWhen = whenSentTo(request.Subresource) | pod.wokenBy(old, new)
+	s.current = whenSentTo(request.Subresource) | pod.wokenBy(old, new)
 	for spent := s.size; ; s.size = spent {
 		s.woken, s.passedOver = 0, 0
 		request.Old, request.New = &corev1.Pod{}, &corev1.Pod{}
@@ -129,7 +129,7 @@ func (s *decoding) fillPods(request *Request, pod *shape, old, new value) error 
 		if s.woken&s.passedOver == 0 {
 			return nil
 		}
-		s.decodeWhen |= s.woken
+		s.current |= s.woken
 	}
 }
 
