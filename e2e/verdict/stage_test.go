@@ -203,7 +203,7 @@ func (s stored) agree(t *testing.T, profileName string, subresource validation.S
 		case decision.Allowed() && setUp == native:
 			right = got.err == nil && slices.Equal(policy.ParseTag(got.warnings).Guards, guards(policy.Warn))
 		case decision.Allowed():
-			right = got.err == nil && (got.warnings != "") == (setUp == up && guards(policy.Warn) != nil)
+			right = got.err == nil && (got.warnings != "") == (setUp == up && len(guards(policy.Warn)) > 0)
 		case setUp == down:
 			right = strings.Contains(refusal, `failed calling webhook "enforce.`+profile.Name()+".")
 		default:
