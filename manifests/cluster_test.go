@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"path"
 	"reflect"
@@ -20,6 +21,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
+	authenticationuser "k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/cel/library"
 	"sigs.k8s.io/yaml"
 
 	"github.com/stillpod/stillpod/manifests/internal/celenv"
@@ -51,6 +56,9 @@ type cluster struct {
 	programs map[string]cel.Program
 	// dearest is the most steps that an expression has taken since it was last set to zero.
 	dearest uint64
+	// granted is the authorizer's answer, and asked has what it was asked.
+	granted bool
+	asked   []string
 }
 
 // onlyProfile starts a policy whose one profile with guards is named only, so that there is little to compile.
@@ -99,7 +107,8 @@ type outcome struct {
 	failsClosed bool
 	// refusal and warning are native mode's.
 	refusal, warning string
-	variables        map[string]ref.Val
+	records          map[string]string
+	denied           ref.Val
 }
 
 func (c *cluster) send(r request) (out outcome) {
@@ -119,32 +128,49 @@ func (c *cluster) send(r request) (out outcome) {
 		"request":         unstructured(c.t, &admissionv1.AdmissionRequest{Namespace: r.old.Namespace, Name: r.old.Name, SubResource: string(r.subresource), UserInfo: r.user}),
 		"namespaceObject": unstructured(c.t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: namespace}}),
 	}
+	authorize := library.NewAuthorizerVal(&authenticationuser.DefaultInfo{Name: r.user.Username}, authorizer.AuthorizerFunc(c.authorize))
+	input["authorizer"] = authorize
 	for _, hook := range c.hooks {
 		if selects(hook.Rules, hook.NamespaceSelector) && c.evaluate(hook.MatchConditions[0].Expression, input) == types.True {
 			out.routes = append(out.routes, *hook.ClientConfig.Service.Path)
 			out.failsClosed = out.failsClosed || *hook.FailurePolicy == registration.Fail
 		}
 	}
-	out.variables = map[string]ref.Val{}
+	out.records = map[string]string{}
 	for _, native := range c.policies {
 		spec, constraints := native.Spec, native.Spec.MatchConstraints
 		if !selects([]registration.RuleWithOperations{constraints.ResourceRules[0].RuleWithOperations}, constraints.NamespaceSelector) ||
 			c.evaluate(spec.MatchConditions[0].Expression, input) != types.True {
 			continue
 		}
-		input["variables"] = out.variables
+		// Only a validation has the authorizer.
+		delete(input, "authorizer")
+		variables := map[string]ref.Val{}
+		input["variables"] = variables
 		for _, variable := range spec.Variables {
-			out.variables[variable.Name] = c.evaluate(variable.Expression, input)
+			variables[variable.Name] = c.evaluate(variable.Expression, input)
 		}
-		if check := spec.Validations[0]; c.evaluate(check.Expression, input) == types.True {
-			continue
-		} else if message := c.evaluate(check.MessageExpression, input).Value().(string); *spec.FailurePolicy == registration.Fail {
-			out.refusal = message
-		} else {
-			out.warning = message
+		for _, annotation := range spec.AuditAnnotations {
+			out.records[annotation.Key] = c.evaluate(annotation.ValueExpression, input).Value().(string)
+		}
+		said := &out.warning
+		if *spec.FailurePolicy == registration.Fail {
+			said, out.denied = &out.refusal, variables["deny"]
+		}
+		input["authorizer"] = authorize
+		if check := spec.Validations[0]; c.evaluate(check.Expression, input) != types.True {
+			delete(input, "authorizer")
+			*said = c.evaluate(check.MessageExpression, input).Value().(string)
 		}
 	}
 	return out
+}
+
+func (c *cluster) authorize(_ context.Context, a authorizer.Attributes) (authorizer.Decision, string, error) {
+	if c.asked = append(c.asked, path.Join(a.GetVerb(), a.GetAPIGroup(), a.GetResource(), a.GetNamespace(), a.GetName())); c.granted {
+		return authorizer.DecisionAllow, "", nil
+	}
+	return authorizer.DecisionNoOpinion, "", nil
 }
 
 func unstructured[T any](t testing.TB, object *T) map[string]any {
@@ -171,10 +197,10 @@ func (c *cluster) evaluate(expression string, input map[string]any) ref.Val {
 
 // keys returns, sorted, those that native mode has denied under a guard.
 func (out outcome) keys(t testing.TB, guard string) []string {
-	if out.variables["deny"] == nil {
+	if out.denied == nil {
 		return nil
 	}
-	denied, err := out.variables["deny"].ConvertToNative(reflect.TypeFor[map[string][]string]())
+	denied, err := out.denied.ConvertToNative(reflect.TypeFor[map[string][]string]())
 	must(t, err)
 	return slices.Sorted(slices.Values(denied.(map[string][]string)[guard]))
 }
@@ -184,8 +210,9 @@ func (c *cluster) agree(name string, r request) policy.Decision {
 	c.t.Helper()
 	profile, err := c.policy.Profile(r.profile)
 	must(c.t, err)
+	profile = profile.With(policy.Circumstances{Granted: c.granted})
 	decision, got := profile.Decide(validation.NewUpdate(r.subresource, r.old, r.new), r.user), c.send(r)
-	denied, warned := decision.Tag(r.profile, policy.Deny), decision.Tag(r.profile, policy.Warn)
+	denied, warned := profile.Tag(decision, policy.Deny), profile.Tag(decision, policy.Warn)
 	var routes []string
 	if len(denied.Guards) > 0 {
 		routes = []string{"/enforce/" + r.profile}
@@ -200,6 +227,14 @@ func (c *cluster) agree(name string, r request) policy.Decision {
 	if !slices.Equal(got.routes, routes) && !callsAnyway || got.failsClosed != (len(denied.Guards) > 0) || !ends(got.refusal, denied) || !ends(got.warning, warned) {
 		c.t.Errorf("%s: the Go finds %v, but the CEL calls %v (failing closed: %t), refuses with %.400q and warns with %.400q",
 			name, decision.Counts, got.routes, got.failsClosed, got.refusal, got.warning)
+	}
+	recorded := policy.ParseTag(got.records["exempt"]).Guards
+	if c.granted && got.refusal == "" {
+		recorded = append(recorded, policy.ParseTag(got.records["granted"]).Guards...)
+	}
+	exempt := profile.Tag(decision, policy.Exempt).Guards
+	if !c.policy.IsControlPlane(r.user) && !sets.New(recorded...).Equal(sets.New(exempt...)) || !ends(got.records["audit"], policy.Tag{Profile: r.profile, Guards: profile.Tag(decision, policy.Audit).Guards}) {
+		c.t.Errorf("%s: the Go finds %v, but native mode records %.600q", name, decision.Counts, got.records)
 	}
 	return decision
 }

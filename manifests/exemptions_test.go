@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -52,6 +53,9 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 		{"subjects: {users: [ci]}, namespaces: [shop]", ci, nil},
 		{"subjects: {users: [ci]}, namespaces: [db, 's*p']", ci, nil},
 		{"subjects: {users: [ci]}, namespaces: [db, 'shop-*']", nil, ci},
+		{"subjects: {users: [ci]}, pods: [web]", ci, nil},
+		{"subjects: {users: [ci]}, pods: [db, 'w*']", ci, nil},
+		{"subjects: {users: [ci]}, pods: [shop, 'web-*']", nil, ci},
 		{"subjects: {users: [ci]}, guards: [labels, image]", ci, nil},
 		{"subjects: {users: [ci]}, guards: [deadline]", nil, ci},
 		{"subjects: {users: [ci]}, match: [a, 'web:2']", ci, nil},
@@ -92,5 +96,95 @@ func TestAKeyWithNoRowIsRefused(t *testing.T) {
 		if _, err := link(input); err == nil || !strings.Contains(err.Error(), `"test" has the key `+key+", which has no row") {
 			t.Errorf("%s: got %v", key, err)
 		}
+	}
+}
+
+func TestAGrant(t *testing.T) {
+	t.Parallel()
+	c := install(t, onlyProfile("{extends: upstream, guards: {image: deny, deadline: deny, labels: warn}}")+`exemptions:
+- {reason: plain, subjects: {users: [ci]}, guards: [deadline]}
+- {reason: by grant, subjects: {granted: true, groups: [staff]}, guards: [image, labels], match: ["web:*", l0]}`)
+	deadline := func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(1)) }
+	staff := user("ci", "staff")
+	for _, test := range []struct {
+		name          string
+		given, change change
+		user          authenticationv1.UserInfo
+		// outcome is with the grant, and asks says whether the authorizer is asked.
+		outcome string
+		asks    bool
+	}{
+		{"an image", nil, setImage("web:2"), staff, "exempt", true},
+		{"an image beside what a plain exemption lifts", nil, all(setImage("web:2"), deadline), staff, "exempt", true},
+		{"another image", nil, setImage("db:2"), staff, "deny", true},
+		{"another guard too", nil, all(setImage("web:2"), deadline), user("developer", "staff"), "deny", true},
+		{"another group", nil, setImage("web:2"), user("ci"), "deny", false},
+		{"another guard alone", nil, deadline, staff, "exempt", false},
+		{"a warning", nil, relabel("l", 1), staff, "warn", false},
+		{"a routine update", nil, withAnnotations("a", 1, ""), staff, "allow", false},
+		{"the most containers", containers(50, "web:1", "1"), setImage("web:2"), staff, "exempt", true},
+		{"too many containers", containers(51, "web:1", "1"), setImage("web:2"), staff, "deny", false},
+		{"too many annotations", nil, all(setImage("web:2"), withAnnotations("a", 498, "")), staff, "deny", false},
+	} {
+		old := edited(guardtest.Pod(), test.given)
+		r := request{"only", validation.Main, old, edited(old, test.change), test.user}
+		c.granted, c.asked = true, nil
+		if got := c.agree(test.name, r).Outcome(); got != test.outcome || (c.asked != nil) != test.asks {
+			t.Errorf("%s: got %s, and the authorizer was asked %q", test.name, got, c.asked)
+		}
+		// Each of the two entries asks once, and so does native mode.
+		if test.asks && !slices.Equal(c.asked, slices.Repeat([]string{"use/stillpod.dev/exemptions/shop/web"}, 3)) {
+			t.Errorf("%s: the authorizer was asked %q", test.name, c.asked)
+		}
+		if c.granted = false; c.agree(test.name+", with no grant", r).Allowed() == (test.asks || test.outcome == "deny") {
+			t.Errorf("%s: the grant makes the wrong difference", test.name)
+		}
+	}
+}
+
+func TestUntilIsNeverCompiled(t *testing.T) {
+	const hotfix = "exemptions: [{reason: hotfix, subjects: {users: [ci]}, until: %s}]"
+	without, err := admission(t, "", Options{})
+	must(t, err)
+	for _, until := range []string{"2001-01-01", "2099-01-08T17:00:00+01:00"} {
+		if with, err := admission(t, fmt.Sprintf(hotfix, until), Options{}); err != nil || string(with) != string(without) {
+			t.Errorf("%s: the objects differ, or %v", until, err)
+		}
+		if _, err := admission(t, fmt.Sprintf(hotfix, until), Options{Native: true}); err == nil || !strings.Contains(err.Error(), `"hotfix" has until, and native mode cannot end it`) {
+			t.Errorf("%s: in native mode, got %v", until, err)
+		}
+	}
+}
+
+func TestNativeModeSaysWhomToAskAndRecordsWhy(t *testing.T) {
+	t.Parallel()
+	const odd = `it's "a" <HELP> <no value> {{ .x }} \n é`
+	c := install(t, onlyProfile("{extends: upstream, guards: {image: deny, labels: warn, deadline: audit}}")+"help: "+flow(odd)+`
+breakGlassGroups: [sre, oncall]
+exemptions: [{reason: `+flow(odd)+`, subjects: {users: [ci]}, match: ["web:*"]}, {reason: second, subjects: {users: [ci]}, guards: [labels]}]`)
+	send := func(change change, caller authenticationv1.UserInfo) outcome {
+		r := request{"only", validation.Main, guardtest.Pod(), edited(guardtest.Pod(), change), caller}
+		c.agree(caller.Username, r)
+		return c.send(r)
+	}
+	swap, role := setImage("web:2"), func(pod *corev1.Pod) { pod.Labels["role"] = "primary" }
+	for want, got := range map[string]string{
+		"[stillpod profile=only guards=image] " + odd:  send(swap, user("developer", "stillpod:break-glass")).refusal,
+		"[stillpod profile=only guards=labels] " + odd: send(role, user("developer")).warning,
+
+		"instead: add the preset tekton to the policy":                    send(swap, account("tekton-pipelines/tekton-pipelines-controller", "", "")).refusal,
+		"instead: if this pod runs patroni, add that preset":              send(role, account("shop/db", "u", "")).warning,
+		"give it an exemption in the policy; otherwise put the new image": send(swap, account("shop/bot", "", "")).refusal,
+
+		"only exempts this change. Guard image: " + odd + ". Guard labels: second. [": send(all(swap, role), user("ci")).records["exempt"],
+		"only exempts this change. Guard image: break-glass. [":                       send(swap, user("responder", "oncall")).records["exempt"],
+		"only records this change. Guard deadline: ":                                  send(func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(1)) }, user("developer")).records["audit"],
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q lacks %q", got, want)
+		}
+	}
+	if got := send(swap, user("system:kube-scheduler")).records; len(got) > 0 {
+		t.Errorf("the control plane's update is recorded: %q", got)
 	}
 }

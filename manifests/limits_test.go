@@ -66,6 +66,18 @@ func TestPastALimitAGuardFiresAndOnlyAWholeExemptionLiftsIt(t *testing.T) {
 	}
 }
 
+func TestWhatOneProfileFreezesIsNoLimitInAnother(t *testing.T) {
+	t.Parallel()
+	c := install(t, "profiles: {advise: &none {extends: upstream}, protect: *none, strict: *none, "+
+		"a: {extends: upstream, guards: {frozen: deny}, frozen: {labels: [a]}}, b: {extends: a, frozen: {annotations: [b]}}}")
+	for profile, want := range map[string]bool{"a": true, "b": false} {
+		r := request{profile, main, guardtest.Pod(), edited(guardtest.Pod(), withAnnotations("a", 6000, "")), user("developer")}
+		if got := c.agree(profile, r).Allowed(); got != want {
+			t.Errorf("%s allows it: %t", profile, got)
+		}
+	}
+}
+
 func TestPatternsAreTriedOnlyWhereTheyAreAffordable(t *testing.T) {
 	t.Parallel()
 	c := install(t, "profiles: {all: "+guardtest.Profile("deny")+"}\nexemptions: [{reason: test, subjects: {users: [ci]}, guards: [image], match: ['web:*']}]")
@@ -207,6 +219,25 @@ func TestCostGrowsNoFasterThanAList(t *testing.T) {
 		}
 		if few, many := steps(500), steps(2000); many < 2*few || many > 4*few {
 			t.Errorf("%s: %d steps for 500, and %d for 2,000", name, few, many)
+		}
+	}
+}
+
+func TestTheLargestPodThatAGrantCountsForLeavesRoomForTheCheck(t *testing.T) {
+	t.Parallel()
+	c := install(t, onlyProfile(guardtest.Profile("deny"))+"exemptions: [{reason: test, subjects: {granted: true}}]")
+	c.granted = true
+	given := all(withLabels("pinned.example.com/", 499), containers(50, "web:1", "1"), owners(50, "a"), tolerate(strings.Repeat("t", 98), 45, exists, ""), statuses(numbered("c", 50), 8))
+	old := edited(guardtest.Pod(), given)
+	change := all(withLabels("pinned.example.com/a", 499), containers(50, "web:2", "1"), owners(50, "b"), reverseTolerations)
+	// Each number is the steps that the patterns of that endpoint's guards may take besides.
+	for patterns, r := range map[uint64]request{
+		264_000: {"only", main, old, edited(old, change), user("ci")},
+		190_000: {"only", status, old, edited(old, withLabels("pinned.example.com/a", 499), reverseStatuses), user("ci")},
+	} {
+		c.dearest = 0
+		if !c.agree(string(r.subresource), r).Allowed() || c.dearest+patterns+c.limit("policySteps") > 1_000_000 {
+			t.Errorf("pods/%s: refused, or it takes %d steps", r.subresource, c.dearest)
 		}
 	}
 }

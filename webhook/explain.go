@@ -37,7 +37,7 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 	if diagnosis.Blameless {
 		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "instead: ") })
 	}
-	response.Warnings = warnings(append(lines, diagnosis.Advice...))
+	response.Warnings = warnings(append(lines, diagnosis.Advice...), h.defaultProfile.Help())
 	response.AuditAnnotations = map[string]string{"findings": summary(decision), "origin": string(diagnosis.Origin)}
 	cause := cmp.Or(string(diagnosis.Cause), "none")
 	h.metrics.explanations.WithLabelValues(cause).Inc()

@@ -34,8 +34,11 @@ type fixture struct {
 	logs   *observer.ObservedLogs
 }
 
-func newFixture(t testing.TB) fixture {
-	builtin, err := policy.Load("")
+func newFixture(t testing.TB) fixture { return fixtureWith(t, "") }
+
+// fixtureWith takes the body of a policy file.
+func fixtureWith(t testing.TB, body string) fixture {
+	loaded, err := policy.Parse([]byte("apiVersion: stillpod.dev/v1\nkind: Policy\n" + body))
 	must(t, err)
 	authority, err := certs.NewAuthority()
 	must(t, err)
@@ -44,7 +47,7 @@ func newFixture(t testing.TB) fixture {
 	pair, err := tls.X509KeyPair(leaf.Cert, leaf.Key)
 	must(t, err)
 	core, logs := observer.New(zap.InfoLevel)
-	config := Config{Policy: builtin, Logger: zap.New(core), Certificate: func() *tls.Certificate { return &pair }}
+	config := Config{Policy: loaded, Logger: zap.New(core), Certificate: func() *tls.Certificate { return &pair }}
 	h, err := newHandler(config)
 	must(t, err)
 	return fixture{h, config, logs}

@@ -11,6 +11,8 @@ import (
 )
 
 func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
+	// If only a grant lifts a denial, and the API server has let the update through, it has found one.
+	profile = profile.With(policy.Circumstances{Granted: verdict == asAllowed})
 	return func(request *call) admissionv1.AdmissionResponse {
 		update := validation.NewUpdate(request.Subresource, request.Old, request.New)
 		decision := profile.Decide(update, request.User)
@@ -23,7 +25,7 @@ func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 		request.traceDecision(profile.Name(), decision)
 		if len(decision.Findings) == 0 {
 			if entry := h.logger.Check(zap.DebugLevel, "decision"); entry != nil {
-				entry.Write(append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", outcome(decision)))...)
+				entry.Write(append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", decision.Outcome()))...)
 			}
 			return admissionv1.AdmissionResponse{Allowed: true}
 		}
@@ -32,11 +34,11 @@ func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 		h.logger.Info("decision", append(request.logFields(), decisionFields(profile.Name(), decision, effect)...)...)
 		response := admissionv1.AdmissionResponse{
 			Allowed:          decision.Allowed(),
-			Warnings:         warnings(decision.Describe(policy.Warn, effect)),
+			Warnings:         warnings(decision.Describe(policy.Warn, effect), profile.Help()),
 			AuditAnnotations: auditAnnotations(profile.Name(), decision, effect),
 		}
 		if !response.Allowed {
-			response.Result = denial(profile.Name(), request.Old.Name, decision, effect)
+			response.Result = denial(profile, request.Old.Name, decision, effect)
 		}
 		return response
 	}
@@ -48,18 +50,6 @@ func (h *handler) outOfScope(request *call) admissionv1.AdmissionResponse {
 		logText("kind", request.Kind.Kind), logText("resource", request.Resource.Resource))
 	return admissionv1.AdmissionResponse{
 		Allowed:  true,
-		Warnings: warnings([]string{"this webhook is registered too widely: it judges only pod UPDATEs, so narrow its rules"}),
+		Warnings: warnings([]string{"this webhook is registered too widely: it judges only pod UPDATEs, so narrow its rules"}, ""),
 	}
-}
-
-// outcome names a decision by its strongest action.
-func outcome(decision policy.Decision) string {
-	for _, action := range []policy.Action{policy.Deny, policy.Warn, policy.Audit, policy.Exempt} {
-		for kind := range decision.Counts {
-			if kind.Action == action {
-				return string(action)
-			}
-		}
-	}
-	return "allow"
 }

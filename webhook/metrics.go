@@ -80,7 +80,7 @@ func (m *metrics) countDecision(profile string, subresource validation.Subresour
 	if !subresource.Known() {
 		subresource = "other"
 	}
-	m.decisions.WithLabelValues(profile, cmp.Or(string(subresource), "none"), outcome(decision)).Inc()
+	m.decisions.WithLabelValues(profile, cmp.Or(string(subresource), "none"), decision.Outcome()).Inc()
 	for kind, count := range decision.Counts {
 		if kind.Guard != "" {
 			m.guardFindings.WithLabelValues(profile, kind.Guard, string(kind.Action)).Add(float64(count))

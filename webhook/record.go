@@ -19,7 +19,7 @@ const maxRecorded = 25
 func auditAnnotations(profile string, decision policy.Decision, effect validation.Effect) map[string]string {
 	annotations := map[string]string{
 		"profile":  profile,
-		"decision": outcome(decision),
+		"decision": decision.Outcome(),
 		"findings": summary(decision),
 	}
 	if !decision.BreaksRule() {
@@ -90,7 +90,7 @@ func decisionFields(profile string, decision policy.Decision, effect validation.
 	_, total := recorded(decision)
 	fields := []zap.Field{
 		zap.String("profile", profile),
-		zap.String("decision", outcome(decision)),
+		zap.String("decision", decision.Outcome()),
 		findingsField(decision),
 		zap.Int("findingCount", total),
 	}

@@ -22,7 +22,7 @@ const (
 // maxCausesBytes keeps an answer no larger than an ordinary review, since a caller can be slow to read it.
 const maxCausesBytes = 24 << 10
 
-func denial(profile, pod string, decision policy.Decision, effect validation.Effect) *metav1.Status {
+func denial(profile *policy.Profile, pod string, decision policy.Decision, effect validation.Effect) *metav1.Status {
 	status := &metav1.Status{
 		Status:  metav1.StatusFailure,
 		Code:    http.StatusUnprocessableEntity,
@@ -38,7 +38,7 @@ func denial(profile, pod string, decision policy.Decision, effect validation.Eff
 		if finding.Guard != "" {
 			// Not 422, which kubectl apply --force answers by deleting the pod.
 			status.Code, status.Reason = http.StatusForbidden, metav1.StatusReasonForbidden
-			lead, source = "stillpod's profile "+profile+" refuses this change: ", "guard "+finding.Guard
+			lead, source = "stillpod's profile "+profile.Name()+" refuses this change: ", "guard "+finding.Guard
 		}
 		if room -= len(finding.Field) + len(finding.Reason) + len(finding.Remedy); room < 0 {
 			continue // The message counts the rest.
@@ -53,14 +53,21 @@ func denial(profile, pod string, decision policy.Decision, effect validation.Eff
 	}
 	status.Message = lead + strings.Join(decision.Describe(policy.Deny, effect), "; ")
 	if status.Code == http.StatusForbidden {
-		status.Message += " " + decision.Tag(profile, policy.Deny).String()
+		status.Message += " " + profile.Tag(decision, policy.Deny).String()
+	} else if profile.Help() != "" {
+		status.Message += "; " + profile.Help()
 	}
 	return status
 }
 
-func warnings(lines []string) []string {
+// warnings ends any with the policy's help, which is never cut short.
+func warnings(lines []string, help string) []string {
+	room := maxWarningRunes - utf8.RuneCountInString(help)
 	for i, line := range lines {
-		lines[i] = oneLine("stillpod: "+line, min(maxLineRunes, maxWarningRunes/len(lines)))
+		lines[i] = oneLine("stillpod: "+line, min(maxLineRunes, room/len(lines)))
+	}
+	if len(lines) > 0 && help != "" {
+		return append(lines, "stillpod: "+help)
 	}
 	return lines
 }

@@ -34,7 +34,7 @@ func (c *call) traceDecision(profile string, decision policy.Decision) {
 	delete(guards, "")
 	c.span.SetAttributes(
 		attribute.String("stillpod.profile", profile),
-		attribute.String("stillpod.decision", outcome(decision)),
+		attribute.String("stillpod.decision", decision.Outcome()),
 		attribute.StringSlice("stillpod.guards", slices.Sorted(maps.Keys(guards))),
 	)
 }

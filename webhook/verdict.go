@@ -25,7 +25,7 @@ func (v verdict) overrule(decision *policy.Decision) bool {
 		}
 	}
 	switch {
-	case v == asDenied && denied == nil:
+	case v == asDenied && denied == nil && !decision.NeedsTheServer:
 		denyUnseen(decision)
 	case v == asAllowed && denied != nil:
 		warnInstead(decision, denied)

@@ -41,3 +41,52 @@ func TestARoutesVerdictStands(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOnlyOneSideKnowsOfAnExemption(t *testing.T) {
+	swap := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Spec.Containers[0].Image = "other" })
+	relabel := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Labels["tier"] = "front" })
+	const future, past, granted = "subjects: {users: ['*']}, until: 2999-01-01", "subjects: {users: ['*']}, until: 2001-01-01", "subjects: {granted: true}"
+	for _, test := range []struct {
+		exemption, route string
+		body             []byte
+		decision         string
+	}{
+		{future, "enforce", swap, "exempt"},
+		{past, "enforce", swap, "deny"},
+		{future, "enforce", relabel, "deny"}, // It lifts only a warning, so the CEL has seen something else.
+		{"subjects: {users: ['*']}", "enforce", swap, "deny"},
+		{granted, "report", swap, "exempt"},
+		{granted, "enforce", swap, "deny"},
+		{granted, "validate", swap, "deny"},
+	} {
+		response := fixtureWith(t, "exemptions: [{reason: why, "+test.exemption+"}]").verdict(t, post("/"+test.route+"/protect", test.body))
+		recorded := response.AuditAnnotations
+		if recorded["decision"] != test.decision || response.Allowed != (test.decision == "exempt") || response.Allowed && recorded["exemptions"] != "why" {
+			t.Errorf("%s, at %s: got %+v", test.exemption, test.route, response)
+		}
+	}
+}
+
+func TestHelpEndsEveryDenialAndWarning(t *testing.T) {
+	help := `"Ask" <us> {{ .x }} \n` + strings.Repeat("é", 178)
+	f := fixtureWith(t, "help: '"+help+"'")
+	for route, change := range map[string]func(*corev1.Pod){
+		"/enforce/protect":  func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = "other" },
+		"/validate/protect": func(pod *corev1.Pod) { pod.Spec.Hostname = "other" },
+		"/explain":          func(pod *corev1.Pod) { pod.Spec.Hostname = "other" },
+		"/report/protect": func(pod *corev1.Pod) {
+			for i := range 20 {
+				pod.Labels[fmt.Sprint("l", i)] = ""
+			}
+		},
+	} {
+		response := f.verdict(t, post(route, edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { change(pod) })))
+		said := strings.Join(response.Warnings, "\n")
+		if response.Result != nil {
+			said = response.Result.Message
+		}
+		if !strings.HasSuffix(said, " "+help) {
+			t.Errorf("%s: got %s", route, said)
+		}
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +19,7 @@ import (
 
 type checkFlags struct {
 	policyFlags
+	cluster     clusterFlags
 	output      terminal.Format
 	subresource string
 	user        string
@@ -39,6 +39,7 @@ func checkCommand() *cobra.Command {
 		RunE: f.check,
 	}
 	f.register(cmd)
+	f.cluster.register(cmd)
 	f.output.Register(cmd)
 	cmd.Flags().StringVar(&f.subresource, "subresource", "", "`name` of the endpoint: status, resize or ephemeralcontainers (default: the pod itself)")
 	cmd.Flags().StringVar(&f.user, "as", "", "`user` who makes the update, for exemptions")
@@ -60,7 +61,7 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) error {
 	if len(args) == 2 { // A review is judged as the server would judge it.
 		assumed = assumeNode(request.Old, request.New)
 	}
-	result := verdict.Of(profile, validation.NewUpdate(request.Subresource, request.Old, request.New), request.User, time.Now())
+	result := verdict.Of(profile.With(f.cluster.given), validation.NewUpdate(request.Subresource, request.Old, request.New), request.User, time.Now())
 	result.Assumed = assumed
 	if isLive(request.Old) && isBare(request.New) || isBare(request.Old) && isLive(request.New) {
 		result.Note = "the pods are in different forms: one is live, with the cluster's defaults, and the other is a bare manifest; " +
@@ -93,22 +94,10 @@ func (f *checkFlags) read(cmd *cobra.Command, args []string) (request podfile.Re
 		request.Subresource = validation.Subresource(f.subresource)
 	}
 	if f.user != "" {
-		request.User = authenticationv1.UserInfo{Username: f.user, Groups: impliedGroups(f.user)}
+		request.User = authenticationv1.UserInfo{Username: f.user, Groups: verdict.ImpliedGroups(f.user)}
 	}
 	request.User.Groups = append(request.User.Groups, f.groups...)
 	return request, err
-}
-
-// impliedGroups returns the groups that a user of this name always has.
-func impliedGroups(user string) []string {
-	groups := []string{"system:authenticated"}
-	if account, ok := strings.CutPrefix(user, "system:serviceaccount:"); ok {
-		namespace, _, _ := strings.Cut(account, ":")
-		groups = append(groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
-	} else if strings.HasPrefix(user, "system:node:") {
-		groups = append(groups, "system:nodes")
-	}
-	return groups
 }
 
 // assumeNode puts a pod with no nodeName on a node, unless it is a stored pod that is really pending.

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +13,8 @@ import (
 )
 
 func policyCommand() *cobra.Command {
-	return &cobra.Command{
+	var strict bool
+	cmd := &cobra.Command{
 		Use:   "policy [FILE]",
 		Short: "Validate a policy file and print the effective policy",
 		Long:  "Validate a policy file and print every profile and exemption in force. With no file, print the built-in policy.",
@@ -26,17 +28,22 @@ func policyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if refusal := refusalOf(loaded); refusal != "" {
+			refusal := refusalOf(loaded)
+			if refusal != "" {
 				warn(cmd.ErrOrStderr(), path, refusal)
 			}
 			effective, err := loaded.Effective()
-			if err != nil {
-				return err
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(effective)
 			}
-			_, err = cmd.OutOrStdout().Write(effective)
+			if err == nil && strict && (refusal != "" || len(loaded.Warnings()) > 0) {
+				return deniedError{}
+			}
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&strict, "strict", false, "exit with 1 if there is any warning")
+	return cmd
 }
 
 func loadPolicy(path string, warnTo io.Writer) (*policy.Policy, error) {
@@ -64,7 +71,8 @@ func refusalOf(loaded *policy.Policy) string {
 		return refuses + ": " + webhookErr.Error()
 	case webhookErr != nil:
 		return refuses + " in webhook mode: " + webhookErr.Error()
-	case nativeErr != nil:
+	// Whoever uses until has chosen the server.
+	case nativeErr != nil && !slices.ContainsFunc(loaded.Exemptions(), func(e policy.Exemption) bool { return e.Until != "" }):
 		return refuses + " in native mode: " + nativeErr.Error()
 	default:
 		return ""
@@ -86,4 +94,16 @@ func (f *policyFlags) load() (*policy.Policy, *policy.Profile, error) {
 	}
 	profile, err := loaded.Profile(f.profile)
 	return loaded, profile, err
+}
+
+// clusterFlags stand in for what only a cluster knows, in the commands that predict one.
+type clusterFlags struct{ given policy.Circumstances }
+
+func (f *clusterFlags) registerOwnNamespace(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.given.OwnNamespace, "stillpod-namespace", "stillpod", "`name` of stillpod's own namespace, which like kube-system is never judged")
+}
+
+func (f *clusterFlags) register(cmd *cobra.Command) {
+	f.registerOwnNamespace(cmd)
+	cmd.Flags().BoolVar(&f.given.Granted, "granted", false, "assume that the caller has the verb use on exemptions.stillpod.dev")
 }

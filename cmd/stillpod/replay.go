@@ -15,6 +15,7 @@ import (
 
 type replayFlags struct {
 	policyFlags
+	cluster  clusterFlags
 	output   terminal.Format
 	podsFile string
 	suggest  bool
@@ -33,6 +34,7 @@ func replayCommand() *cobra.Command {
 		RunE:    f.replay,
 	}
 	f.register(cmd)
+	f.cluster.register(cmd)
 	f.output.Register(cmd)
 	cmd.Flags().StringVar(&f.podsFile, "pods", "", "`file` from kubectl get pods -A -o json, for pods older than the logs")
 	cmd.Flags().BoolVar(&f.suggest, "suggest", false, "print only a policy file with the presets and narrowest exemptions that clear the denials")
@@ -50,7 +52,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	report, err := f.run(cmd, profile, args)
+	report, err := f.run(cmd, profile.With(f.cluster.given), args)
 	if err != nil {
 		return err
 	}

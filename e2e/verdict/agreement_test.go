@@ -21,14 +21,13 @@ func TestEverySetUpAgrees(t *testing.T) {
 	}
 	seen, endpoints, total := map[policy.Kind]int{}, map[validation.Subresource]int{}, 0
 	for seed := range uint64(policies) {
-		g := generator{policygen.Generator{Rand: rand.New(rand.NewPCG(seed, 1))}}
+		g := generator{policygen.Generator{Rand: rand.New(rand.NewPCG(seed, 1)), Temporary: seed%2 == 1}}
 		body := g.Policy()
 		in := s.install(t, body)
+		cases := policyTest{dir: t.TempDir()}
 		for _, namespace := range append(slices.Sorted(maps.Keys(namespaces())), "shop", "shop-eu", "shop-eu", "db", "db", "tools") {
 			profile := namespaces()[namespace]
-			if profile == "off" {
-				profile = "upstream"
-			} else if !slices.Contains(in.policy.ProfileNames(), profile) {
+			if profile != "off" && !slices.Contains(in.policy.ProfileNames(), profile) {
 				profile = ""
 			}
 			old := g.pod()
@@ -43,13 +42,14 @@ func TestEverySetUpAgrees(t *testing.T) {
 				} else if !accepted {
 					continue
 				}
+				cases.add(t, profile, subresource, pod.copies[unjudged], pod.send(unjudged, subresource, sent, who).pod, who, decision)
 				total, endpoints[subresource] = total+1, endpoints[subresource]+1
 				for kind := range decision.Counts {
 					seen[kind]++
 				}
 				if len(decision.Findings) > 0 && !strings.Contains(decision.Findings[0].Exemption, "control plane") {
 					wantCalls++
-				} else if slices.Contains(who.groups, "stillpod:break-glass") {
+				} else if slices.ContainsFunc(in.policy.Exemptions()[1].Subjects.Groups, func(group string) bool { return slices.Contains(who.groups, group) }) {
 					mayCall++ // Its updates are sent on with no closer look.
 				}
 			}
@@ -57,6 +57,7 @@ func TestEverySetUpAgrees(t *testing.T) {
 				t.Fatalf("in %s the server has had %d calls, want %d: one for each update with a finding\n%s", namespace, got, wantCalls, body)
 			}
 		}
+		cases.run(t, s.binary, in.file)
 	}
 
 	t.Logf("%d updates, by endpoint: %v", total, endpoints)

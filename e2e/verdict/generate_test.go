@@ -41,7 +41,10 @@ func (g generator) caller() caller {
 	if strings.HasPrefix(who.name, "system:node:") && !g.OneIn(4) {
 		who.groups = []string{"system:nodes"}
 	} else if g.OneIn(4) {
-		who.groups = some(g, 2, "ops", "team-a", "team-*", "others", "stillpod:break-glass", "eu-1-dev")
+		who.groups = some(g, 2, "ops", "team-a", "team-*", "others", "stillpod:break-glass", "sre", "eu-1-dev")
+	}
+	if g.OneIn(4) {
+		who.groups = append(who.groups, grantees)
 	}
 	if g.OneIn(10) {
 		who.groups = append(policygen.Groups(pick(g, 200, 400, 1100)), who.groups...)
@@ -55,6 +58,7 @@ func (g generator) caller() caller {
 // pod returns one with every list that a guard has to match up between two pods.
 func (g generator) pod() *corev1.Pod {
 	pod := edited(webPod(), g.addToleration, g.addToleration, g.addOwner, g.editLabels, g.editAnnotations, g.addStatus, g.addStatus, g.addDebugger)
+	pod.Name = pick(g, "checkout-", "cart-")
 	pod.Spec.NodeName = pick(g, "node-1", "node-1", "node-1", "")
 	pod.Spec.InitContainers = []corev1.Container{{Name: "logs", Image: "logs:1", RestartPolicy: new(corev1.ContainerRestartPolicyAlways)}}
 	pod.Spec.Containers[0].Resources = corev1.ResourceRequirements{Requests: g.amounts(), Limits: corev1.ResourceList{"cpu": resource.MustParse("2"), "memory": resource.MustParse("2Gi")}}

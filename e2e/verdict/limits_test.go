@@ -19,7 +19,8 @@ import (
 func (s stored) want(t *testing.T, what, profile string, pod *corev1.Pod, who caller, denied, warned string) {
 	t.Helper()
 	decision, accepted := s.agree(t, profile, validation.Main, pod, who)
-	guards := func(action policy.Action) string { return strings.Join(decision.Tag(profile, action).Guards, " ") }
+	judge, _ := s.policy.Profile(profile)
+	guards := func(action policy.Action) string { return strings.Join(judge.Tag(decision, action).Guards, " ") }
 	if !accepted || guards(policy.Deny) != denied || guards(policy.Warn) != warned {
 		t.Errorf("%s: Kubernetes accepts it: %t; Go finds %v", what, accepted, decision.Counts)
 	}
@@ -96,7 +97,7 @@ func TestVerdictsHoldDuringAnUpgrade(t *testing.T) {
 				profile, _ := in.policy.Profile("protect")
 				old := pod.copies[up]
 				want := profile.Decide(validation.NewUpdate(validation.Main, old, pod.send(unjudged, validation.Main, sent, who).pod), who.writing(old))
-				if got := pod.send(up, validation.Main, sent, who); (got.err == nil) != (len(want.Tag("", policy.Deny).Guards) == 0) {
+				if got := pod.send(up, validation.Main, sent, who); (got.err == nil) != (len(profile.Tag(want, policy.Deny).Guards) == 0) {
 					t.Errorf("%s, for %s: got %v, and Go finds %v", name, who.name, got.err, want.Counts)
 				}
 			}

@@ -3,6 +3,7 @@
 package verdict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,17 +11,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/diff"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 	"github.com/stillpod/stillpod/e2e/internal/policygen"
@@ -32,6 +37,8 @@ import (
 const (
 	header       = "apiVersion: stillpod.dev/v1\nkind: Policy\n"
 	profileLabel = "stillpod.dev/profile"
+	// grantees is a group that has been granted every pod.
+	grantees     = "grantees"
 	probeProfile = policygen.ProbeProfile
 
 	unjudged, up, down, native = "unjudged", "up", "down", "native"
@@ -58,7 +65,26 @@ func newStage(t *testing.T, auditLog string) *stage {
 	s.binary, err = harness.Build(t.TempDir())
 	harness.Must(t, err)
 	s.namespace(t, "probe", "zz-probe")
+	s.allow(t, "", rbacv1.Subject{Kind: "Group", Name: "system:authenticated"}, rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"*"}, Verbs: []string{"update"}})
+	s.allow(t, "", rbacv1.Subject{Kind: "Group", Name: grantees}, grant())
 	return s
+}
+
+// grant is the rule that subjects.granted asks for.
+func grant(pods ...string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{"stillpod.dev"}, Resources: []string{"exemptions"}, Verbs: []string{"use"}, ResourceNames: pods}
+}
+
+// allow binds a rule in a namespace, or in all of them, and returns the binding.
+func (s *stage) allow(t *testing.T, namespace string, subject rbacv1.Subject, rule rbacv1.PolicyRule) client.Object {
+	meta := metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("role-", s.serial.Add(1))}
+	rules, subjects := []rbacv1.PolicyRule{rule}, []rbacv1.Subject{subject}
+	objects := []client.Object{&rbacv1.Role{ObjectMeta: meta, Rules: rules}, &rbacv1.RoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: meta.Name}}}
+	if namespace == "" {
+		objects = []client.Object{&rbacv1.ClusterRole{ObjectMeta: meta, Rules: rules}, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, Subjects: subjects, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: meta.Name}}}
+	}
+	harness.Must(t, s.Create(objects...))
+	return objects[1]
 }
 
 func (s *stage) namespace(t *testing.T, name, profile string) {
@@ -72,9 +98,9 @@ func (s *stage) namespace(t *testing.T, name, profile string) {
 // An install is one policy, in force in all three set-ups. A pod's trial label says which one judges it.
 type install struct {
 	*stage
-	name   string
-	policy *policy.Policy
-	server *harness.Server
+	name, file string
+	policy     *policy.Policy
+	server     *harness.Server
 	// webhooks are its objects in webhook mode.
 	webhooks []byte
 }
@@ -84,13 +110,16 @@ func (s *stage) install(t *testing.T, body string) *install {
 	harness.Must(t, os.WriteFile(file, []byte(header+body), 0o600))
 	loaded, err := policy.Load(file)
 	harness.Must(t, err)
-	in := &install{stage: s, name: fmt.Sprint("p", s.serial.Add(1)), policy: loaded}
+	in := &install{stage: s, name: fmt.Sprint("p", s.serial.Add(1)), file: file, policy: loaded}
 	in.server, err = harness.Serve(t.TempDir(), exec.Command(s.binary, "serve", "--policy", file))
 	harness.Must(t, err)
 	t.Cleanup(func() { harness.Must(t, in.server.Stop()) })
 
+	// Native mode refuses a policy with until, and the other objects are the same without it.
+	lasting, err := policy.Parse(regexp.MustCompile(`(?m)^- .*until: .*\n`).ReplaceAll([]byte(header+body), nil))
+	harness.Must(t, err)
 	for setUp, server := range map[string]*harness.Server{up: in.server, down: {URL: "https://127.0.0.1:1", CA: in.server.CA}, native: nil} {
-		stream, err := manifests.Admission(loaded, manifests.Options{Native: setUp == native})
+		stream, err := manifests.Admission(lasting, manifests.Options{Native: setUp == native})
 		harness.Must(t, err)
 		harness.Must(t, s.Install(harness.Trial{Name: in.name + setUp, Server: server}, stream))
 		if setUp == up {
@@ -121,18 +150,18 @@ type stored struct {
 func (in *install) store(t *testing.T, namespace string, want *corev1.Pod) stored {
 	t.Helper()
 	s, serial := stored{in, map[string]*corev1.Pod{}}, in.serial.Add(1)
-	pods, responder := in.Client.CoreV1().Pods(namespace), breakGlass()
+	pods, controlPlane := in.Client.CoreV1().Pods(namespace), caller{name: "system:kube-scheduler"}
 	for _, setUp := range append(setUps(), unjudged) {
-		s.copies[setUp] = &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint(setUp, "-", serial)}}
+		s.copies[setUp] = &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint(want.Name, setUp, "-", serial)}}
 		pod := s.as(setUp, want)
 		pod.Spec.EphemeralContainers = nil
 		created, err := pods.Create(t.Context(), pod, metav1.CreateOptions{})
 		harness.Must(t, err)
 		s.copies[setUp] = created
 		if len(want.Spec.EphemeralContainers) > 0 {
-			harness.Must(t, s.put(setUp, validation.EphemeralContainers, want, responder).Do(t.Context()).Error())
+			harness.Must(t, s.put(setUp, validation.EphemeralContainers, want, controlPlane).Do(t.Context()).Error())
 		}
-		harness.Must(t, s.put(setUp, validation.Status, want, responder).Do(t.Context()).Error())
+		harness.Must(t, s.put(setUp, validation.Status, want, controlPlane).Do(t.Context()).Error())
 		if want.DeletionTimestamp != nil {
 			harness.Must(t, pods.Delete(t.Context(), pod.Name, metav1.DeleteOptions{}))
 		}
@@ -193,25 +222,31 @@ func (s stored) agree(t *testing.T, profileName string, subresource validation.S
 	if reference.err != nil {
 		return decision, false
 	}
-	profile, err := s.policy.Profile(profileName)
+	profile, err := s.policy.ProfileForLabel(profileName)
 	harness.Must(t, err)
-	decision = profile.Decide(validation.NewUpdate(subresource, old, reference.pod), who.writing(old))
-	guards := func(action policy.Action) []string { return decision.Tag("", action).Guards }
+	profile = profile.With(policy.Circumstances{Granted: slices.Contains(who.groups, grantees)})
+	update := validation.NewUpdate(subresource, old, reference.pod)
+	decision = profile.Decide(update, who.writing(old))
+	// Only the server honours until.
+	withoutServer := profile.With(policy.Circumstances{Now: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)}).Decide(update, who.writing(old))
 	for _, setUp := range setUps() {
-		got, right := s.send(setUp, subresource, pod, who), false
-		switch refusal := fmt.Sprint(got.err); {
-		case decision.Allowed() && setUp == native:
-			right = got.err == nil && slices.Equal(policy.ParseTag(got.warnings).Guards, guards(policy.Warn))
-		case decision.Allowed():
-			right = got.err == nil && (got.warnings != "") == (setUp == up && len(guards(policy.Warn)) > 0)
+		want, got, right := withoutServer, s.send(setUp, subresource, pod, who), false
+		if setUp == up {
+			want = decision
+		}
+		switch refusal, warned := fmt.Sprint(got.err), profile.Tag(want, policy.Warn).Guards; {
+		case want.Allowed() && setUp == native:
+			right = got.err == nil && slices.Equal(policy.ParseTag(got.warnings).Guards, warned)
+		case want.Allowed():
+			right = got.err == nil && (got.warnings != "") == (setUp == up && len(warned) > 0)
 		case setUp == down:
 			right = strings.Contains(refusal, `failed calling webhook "enforce.`+profile.Name()+".")
 		default:
-			right = apierrors.IsForbidden(got.err) && strings.HasSuffix(refusal, decision.Tag(profile.Name(), policy.Deny).String())
+			right = apierrors.IsForbidden(got.err) && strings.HasSuffix(refusal, profile.Tag(want, policy.Deny).String())
 		}
 		if !right {
-			t.Errorf("%s, for %+v at pods/%s in %s: Go finds %v\nbut the API server says %.1500v and warns %q\n%.3000s",
-				setUp, who, subresource, old.Namespace, decision.Counts, got.err, got.warnings, diff.Diff(old, reference.pod))
+			t.Errorf("%s, for %.300s at pods/%s in %s: Go finds %v\nbut the API server says %.1500v and warns %q\n%.3000s",
+				setUp, fmt.Sprintf("%+v", who), subresource, old.Namespace, want.Counts, got.err, got.warnings, diff.Diff(old, reference.pod))
 		}
 	}
 	return decision, true
@@ -227,14 +262,15 @@ type caller struct {
 
 func breakGlass() caller { return caller{name: "responder", groups: []string{"stillpod:break-glass"}} }
 
-// writing returns the caller as admission sees it. Anyone may write anything here, as far as RBAC goes.
+// writing returns the caller as admission sees it. Anyone may update any pod here, as far as RBAC goes.
 func (c caller) writing(pod *corev1.Pod) authenticationv1.UserInfo {
-	user := authenticationv1.UserInfo{Username: c.name, Groups: append([]string{"system:masters", "system:authenticated"}, c.groups...), Extra: map[string]authenticationv1.ExtraValue{}}
+	user := authenticationv1.UserInfo{Username: c.name, Groups: append([]string{"system:authenticated"}, c.groups...), Extra: map[string]authenticationv1.ExtraValue{}}
 	if c.node != "" {
 		user.Extra["authentication.kubernetes.io/node-name"] = []string{c.node}
 		user.Extra["authentication.kubernetes.io/pod-uid"] = []string{"another"}
 	}
 	if c.self {
+		user.Extra["authentication.kubernetes.io/node-name"] = []string{cmp.Or(pod.Spec.NodeName, "node-1")}
 		user.Extra["authentication.kubernetes.io/pod-uid"] = []string{string(pod.UID)}
 	}
 	return user

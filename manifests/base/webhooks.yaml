@@ -44,7 +44,7 @@ webhooks:
         [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
         // node-status
         request.?subResource.orValue("") == "status" &&
-        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && !(size(request.userInfo.?groups.orValue([])) <= 10000 &&
+        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
       sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [optional.none()].map(always, [dyn(
         {"identity-labels":
           dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
@@ -120,7 +120,7 @@ webhooks:
         // resize
         request.?subResource.orValue("") == "resize" &&
         (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-        object.spec.?resources != oldObject.spec.?resources)) && !(size(request.userInfo.?groups.orValue([])) <= 10000 &&
+        object.spec.?resources != oldObject.spec.?resources)) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
       sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [optional.none()].map(always, [dyn(
         {"deadline":
           dyn((object.metadata.?generation != oldObject.metadata.?generation &&
@@ -229,7 +229,7 @@ webhooks:
         [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
         // node-status
         request.?subResource.orValue("") == "status" &&
-        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && (size(request.userInfo.?groups.orValue([])) <= 10000 &&
+        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
       sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
         {}).transformMap(guard, keys, always.orValue(true) &&
       size(keys) > 0, keys)].map(found, !(size(found) > 0) && (size(found) > 0 || (
@@ -322,7 +322,7 @@ webhooks:
         [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] ||
         // debug
         request.?subResource.orValue("") == "ephemeralcontainers" &&
-        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size(request.userInfo.?groups.orValue([])) <= 10000 &&
+        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
       sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
         {"identity-labels":
           dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
@@ -432,7 +432,7 @@ webhooks:
         // resize
         request.?subResource.orValue("") == "resize" &&
         (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-        object.spec.?resources != oldObject.spec.?resources)) && (size(request.userInfo.?groups.orValue([])) <= 10000 &&
+        object.spec.?resources != oldObject.spec.?resources)) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
       sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
         {"deadline":
           dyn((object.metadata.?generation != oldObject.metadata.?generation &&
@@ -516,7 +516,7 @@ metadata:
     app.kubernetes.io/name: stillpod
   annotations:
     stillpod.dev/policy-hash: "6958c9d337fc7537"
-    stillpod.dev/profiles: "{\"default\":\"advise\",\"denies\":{\"advise\":[],\"off\":[],\"protect\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\"],\"strict\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\",\"tolerations\",\"labels\",\"deadline\",\"debug\",\"resize\"],\"upstream\":[]},\"excluded\":[\"kube-system\",\"stillpod\"]}"
+    stillpod.dev/profiles: "{\"breakGlassGroups\":[\"stillpod:break-glass\"],\"default\":\"advise\",\"denies\":{\"advise\":[],\"off\":[],\"protect\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\"],\"strict\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\",\"tolerations\",\"labels\",\"deadline\",\"debug\",\"resize\"],\"upstream\":[]},\"excluded\":[\"kube-system\",\"stillpod\"]}"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -530,7 +530,7 @@ spec:
   - name: label-changed
     expression: |-
       object.metadata.?labels[?"stillpod.dev/profile"] != ((oldObject == null) ? optional.none() : (oldObject.metadata.?labels[?"stillpod.dev/profile"])) &&
-      !(size(request.userInfo.?groups.orValue([])) <= 10000 && sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
+      !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 && sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
   variables:
   - name: profile
     expression: |-

@@ -2,8 +2,8 @@
 # only policy, extraLabels and monitoring from this file.
 mode: webhook
 
-# The policy file, without apiVersion and kind.
-policy: {}
+# The policy, inline; or give the file itself, with --set-file policy=policy.yaml.
+policy:
 
 # Labels for every object.
 extraLabels: {}

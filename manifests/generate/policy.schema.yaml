@@ -1,4 +1,5 @@
 # The policy file, less apiVersion and kind. GUARDS and PRESETS become the lists of those that exist.
+# The chart's _policyfile.tpl reads it too, and knows only the keywords that are used here.
 # A collection may be null, which is what commenting out every entry leaves.
 type: [object, "null"]
 additionalProperties: false
@@ -7,7 +8,9 @@ properties:
   kind: {const: Policy}
   defaultProfile:
     description: The profile of a namespace with no label, or with one that names no profile; or off.
-    anyOf: [{type: string}, {const: false}]
+    if: {type: string}
+    then: {type: string}
+    else: {const: false}
   excludedNamespaces:
     description: Namespaces that are never judged, beside kube-system and stillpod's own.
     type: [array, "null"]
@@ -15,6 +18,15 @@ properties:
   lockLabel:
     description: Whether changing a namespace's profile needs the verb use on profiles.stillpod.dev.
     type: boolean
+  help:
+    description: One line on whom to ask, which ends every denial and warning.
+    type: string
+    pattern: '^\s*[^\x00-\x1f\x7f-\x9f]{0,200}\s*$'
+  breakGlassGroups:
+    description: The groups that are exempt from every guard, in place of stillpod:break-glass.
+    type: array
+    minItems: 1
+    items: {type: string, pattern: "^[^*]+$"}
   profiles:
     description: New profiles, and adjustments to the built-in ones.
     type: [object, "null"]
@@ -70,6 +82,9 @@ properties:
             self: {type: boolean, description: The caller's token is bound to the pod being changed.}
             ownNode: {type: boolean, description: The caller's token is bound to a pod on the same node.}
             ownNamespace: {type: boolean, description: The caller is a service account of the pod's namespace.}
+            granted: {type: boolean, description: The caller has the verb use on exemptions.stillpod.dev for the pod.}
         namespaces: *names
+        pods: *names
+        until: {type: string, minLength: 1, description: "A time in RFC 3339, or a date, which means the end of that day in UTC."}
         guards: {type: array, minItems: 1, items: {enum: GUARDS}}
         match: {type: array, minItems: 1, items: {type: string}}

@@ -36,9 +36,11 @@ func schemaFiles() (map[string][]byte, error) {
 	ofValues, valuesErr := yaml.YAMLToJSON(valuesSchema)
 	ofValues = bytes.Replace(ofValues, []byte(`"POLICY"`), ofPolicy, 1)
 
+	ofFile := schemaFile(`"title": "A stillpod policy file", "required": ["apiVersion", "kind"]`, ofPolicy)
 	return map[string][]byte{
-		"chart/values.schema.json": schemaFile(`"title": "The values of stillpod's chart"`, ofValues),
-		"policy.schema.json":       schemaFile(`"title": "A stillpod policy file", "required": ["apiVersion", "kind"]`, ofPolicy),
+		"chart/values.schema.json":       schemaFile(`"title": "The values of stillpod's chart"`, ofValues),
+		"policy.schema.json":             ofFile,
+		"chart/files/policy.schema.json": ofFile,
 	}, errors.Join(policyErr, valuesErr)
 }
 

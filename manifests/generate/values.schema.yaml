@@ -4,7 +4,7 @@ additionalProperties: false
 properties:
   global: {type: object}
   mode: {enum: [webhook, native]}
-  policy: POLICY
+  policy: {if: {type: string}, else: POLICY}
   extraLabels: &strings {type: object, additionalProperties: {type: string}}
   image:
     type: object

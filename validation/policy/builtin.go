@@ -48,11 +48,11 @@ func (p *Policy) IsControlPlane(user authenticationv1.UserInfo) bool {
 
 // builtinFor returns the built-in exemption that the user has, or nil.
 func (p *Policy) builtinFor(user authenticationv1.UserInfo) *Exemption {
-	breaksGlass := func(group string) bool { return slices.Contains(p.builtin.BreakGlass.Subjects.Groups, group) }
+	groups := p.builtin.BreakGlass.Subjects.Groups
 	switch {
 	case p.IsControlPlane(user):
 		return &p.builtin.ControlPlane
-	case len(user.Groups) <= limit.BreakGlassGroups && slices.ContainsFunc(user.Groups, breaksGlass):
+	case len(user.Groups)*len(groups) <= limit.BreakGlassGroups && slices.ContainsFunc(user.Groups, func(group string) bool { return slices.Contains(groups, group) }):
 		return &p.builtin.BreakGlass
 	default:
 		return nil

@@ -17,6 +17,7 @@ type catalog struct {
 	Exemptions builtinExemptions      `json:"exemptions"`
 	Presets    map[string][]Exemption `json:"presets"`
 	Limits     map[string]int         `json:"limits"`
+	Advice     map[string]string      `json:"advice"`
 	TooLong    string                 `json:"tooLong"`
 }
 
@@ -36,6 +37,7 @@ type catalogGuard struct {
 func Catalog() ([]byte, error) {
 	builtin, err := parseEmbedded("builtin.yaml")
 	c := catalog{Builtin: builtin, Exemptions: newBuiltinExemptions(), Presets: map[string][]Exemption{}, Limits: limit.ByName(), TooLong: guard.TooLong}
+	c.Advice = map[string]string{"account": adviceForAccount, "ownToken": adviceForOwnToken}
 	for _, name := range presetNames() {
 		exemptions, presetErr := presetExemptions(name)
 		c.Presets[name], err = exemptions, errors.Join(err, presetErr)

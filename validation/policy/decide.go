@@ -21,7 +21,11 @@ type Decision struct {
 	// Exemptions holds the reason of every exemption that was used, each once.
 	Exemptions []string
 
+	// NeedsTheServer is set if an exemption with until lifted a denial. The API server's CEL denies such an update.
+	NeedsTheServer bool
+
 	update validation.Update
+	used   map[*Exemption]bool
 }
 
 // Kind groups findings by guard and action. Guard is empty for the rules.
@@ -64,12 +68,18 @@ func Explain(update validation.Update) Decision {
 }
 
 func (p *Profile) decide(update validation.Update, user authenticationv1.UserInfo, rules Action) Decision {
-	d := Decision{update: update}
-	used := map[string]bool{}
+	d, needsGrant := Decision{update: update}, false
 	for finding := range p.GuardFindings(update, user) {
-		if d.add(finding); finding.Exemption != "" && !used[finding.Exemption] {
-			used[finding.Exemption], d.Exemptions = true, append(d.Exemptions, finding.Exemption)
+		if d.add(finding); finding.liftedBy != nil {
+			d.NeedsTheServer = d.NeedsTheServer || finding.liftedBy.isTemporary() && p.Action(finding.Guard) == Deny
+			needsGrant = needsGrant || finding.liftedBy.Subjects.Granted
 		}
+	}
+	// The server has the last word on whatever the CEL denies, and cannot know of a grant then.
+	if needsGrant && (d.NeedsTheServer || !d.Allowed()) {
+		ungranted := *p
+		ungranted.given.Granted = false
+		return ungranted.decide(update, user, rules)
 	}
 	if rules != Off {
 		for v := range update.Violations() {
@@ -81,12 +91,37 @@ func (p *Profile) decide(update validation.Update, user authenticationv1.UserInf
 
 func (d *Decision) add(finding Finding) {
 	if d.Counts == nil {
-		d.Counts = map[Kind]int{}
+		d.Counts, d.used = map[Kind]int{}, map[*Exemption]bool{}
+	}
+	if e := finding.liftedBy; e != nil && !d.used[e] {
+		if d.used[e] = true; !slices.Contains(d.Exemptions, e.Reason) {
+			d.Exemptions = append(d.Exemptions, e.Reason)
+		}
 	}
 	kind := Kind{finding.Guard, finding.Action}
 	if d.Counts[kind]++; d.Counts[kind] <= maxKept {
 		d.Findings = append(d.Findings, finding)
 	}
+}
+
+// Unused returns the exemptions of the presets and the file that none of the decisions used.
+func (p *Policy) Unused(decisions []Decision) (unused []Exemption) {
+	for i := range p.exemptions {
+		if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.used[&p.exemptions[i]] }) {
+			unused = append(unused, p.exemptions[i].clone())
+		}
+	}
+	return unused
+}
+
+// Outcome names a decision by its strongest action, or is "allow" if nothing was found.
+func (d Decision) Outcome() string {
+	for _, action := range []Action{Deny, Warn, Audit, Exempt} {
+		if d.count(action) > 0 {
+			return string(action)
+		}
+	}
+	return "allow"
 }
 
 // BreaksRule reports whether Kubernetes itself would refuse the update, so that it reaches no node.

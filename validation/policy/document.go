@@ -7,6 +7,9 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -31,6 +34,8 @@ type document struct {
 	DefaultProfile     string                 `json:"defaultProfile,omitempty" yaml:"defaultProfile,omitempty"`
 	ExcludedNamespaces []string               `json:"excludedNamespaces,omitempty" yaml:"excludedNamespaces,omitempty,flow"`
 	LockLabel          bool                   `json:"lockLabel,omitempty" yaml:"lockLabel,omitempty"`
+	Help               string                 `json:"help,omitempty" yaml:"help,omitempty"`
+	BreakGlassGroups   []string               `json:"breakGlassGroups,omitempty" yaml:"breakGlassGroups,omitempty,flow"`
 	Profiles           map[string]profileSpec `json:"profiles,omitempty" yaml:"profiles,omitempty"`
 	Presets            []presetUse            `json:"-" yaml:"presets,omitempty"`
 	Exemptions         []Exemption            `json:"exemptions,omitempty" yaml:"exemptions,omitempty"`
@@ -82,6 +87,8 @@ func parseDocument(data []byte) (document, error) {
 		"defaultProfile":     func(n node) { d.DefaultProfile, d.defaultProfileLine = n.textOrOff(), n.Line },
 		"excludedNamespaces": func(n node) { d.ExcludedNamespaces = n.list(readNamespace) },
 		"lockLabel":          func(n node) { d.LockLabel = n.boolean() },
+		"help":               func(n node) { d.Help = readHelp(n) },
+		"breakGlassGroups":   func(n node) { d.BreakGlassGroups = readBreakGlassGroups(n) },
 		"presets": func(n node) {
 			n.items(func(n node) { d.Presets = append(d.Presets, readPresetUse(n)) })
 		},
@@ -113,6 +120,26 @@ func onlyDocument(data []byte) (*yaml.Node, error) {
 			root = next.Content[0]
 		}
 	}
+}
+
+func readHelp(n node) string {
+	const maxHelp = 200 // so that it fits in a warning
+	help := strings.TrimSpace(n.text())
+	if utf8.RuneCountInString(help) > maxHelp || strings.ContainsFunc(help, unicode.IsControl) {
+		n.fail("must be one line of at most 200 characters")
+	}
+	return help
+}
+
+func readBreakGlassGroups(n node) []string {
+	return n.nonEmptyList(func(n node) string {
+		if strings.Contains(n.name(), "*") {
+			n.fail("must be a group's whole name; patterns do not work here")
+		} else if isEveryonesGroup(n.name()) {
+			n.warn("switches every guard off for all of " + n.name())
+		}
+		return n.name()
+	}, "to keep stillpod:break-glass")
 }
 
 func readProfiles(n node) map[string]profileSpec {

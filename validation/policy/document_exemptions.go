@@ -1,11 +1,9 @@
 package policy
 
 import (
-	"slices"
 	"strings"
+	"time"
 
-	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
@@ -26,6 +24,8 @@ func readExemption(n node) (e Exemption, matchesAnyone bool) {
 		"reason":     func(n node) { e.Reason = strings.TrimSpace(n.text()) },
 		"subjects":   func(n node) { e.Subjects, emptyLists = readSubjects(n) },
 		"namespaces": func(n node) { e.Namespaces = n.nonEmptyList(node.name, all) },
+		"pods":       func(n node) { e.Pods = n.nonEmptyList(node.name, all) },
+		"until":      func(n node) { e.Until = readUntil(n) },
 		"guards":     func(n node) { e.Guards = n.nonEmptyList(node.guardName, all) },
 		"match": func(n node) {
 			e.Match = n.nonEmptyList(func(n node) string { patterns = append(patterns, n); return n.text() }, all)
@@ -34,8 +34,11 @@ func readExemption(n node) (e Exemption, matchesAnyone bool) {
 	if e.Reason == "" {
 		n.fail("needs a reason, which is recorded with each use")
 	}
-	if !e.Subjects.named() && !e.Subjects.Self && !e.Subjects.OwnNode {
-		n.fail("needs subjects; choose from users, groups, serviceAccounts, self, ownNode")
+	if !e.Subjects.named() && !e.Subjects.Self && !e.Subjects.OwnNode && !e.Subjects.Granted {
+		n.fail("needs subjects; choose from users, groups, serviceAccounts, self, ownNode, granted")
+	}
+	if e.Subjects.Granted && e.isTemporary() {
+		n.fail("has both granted and until; the API server checks a grant and has no clock, so end a grant by deleting its RoleBinding")
 	}
 
 	matchesAnyone = len(emptyLists) == 0 || e.Subjects.named()
@@ -46,58 +49,21 @@ func readExemption(n node) (e Exemption, matchesAnyone bool) {
 			list.warn("is empty, so this exemption matches nobody; list someone, or leave the key out")
 		}
 	}
-	if e.isForEveryone() {
-		n.warn("switches guards off for everyone, everywhere; narrow it, or set those guards to off in a profile")
+	if problem := tooWide(e); problem != "" && matchesAnyone {
+		n.warn(problem)
 	}
 	checkMatch(e, patterns)
 	return e, matchesAnyone
 }
 
-func (e Exemption) isForEveryone() bool {
-	s := e.Subjects
-	anything := func(patterns []string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return pattern != "" && strings.Trim(pattern, "*") == "" })
+func readUntil(n node) string {
+	e := Exemption{Until: n.text()}
+	if _, err := e.end(); err != nil {
+		n.fail("must be a time such as 2027-01-08T17:00:00Z, or a date such as 2027-01-08")
+	} else if e.hasEnded(time.Now()) {
+		n.warn(e.Until + " has passed, so this exemption lifts nothing; remove it")
 	}
-	everyone := anything(s.Users) || glob.MatchAny(s.Groups, "system:authenticated")
-	return everyone && !s.Self && !s.OwnNode && !s.OwnNamespace &&
-		(e.Namespaces == nil || anything(e.Namespaces)) && (e.Match == nil || anything(e.Match))
-}
-
-// checkMatch warns of a guard that no pattern can lift, or else of a pattern that can lift no guard.
-func checkMatch(e Exemption, patterns []node) {
-	if len(patterns) == 0 || e.Guards == nil {
-		return
-	}
-	listed := slices.DeleteFunc(slices.Clone(patterns[0].reading.guards), func(g guard.Guard) bool { return !slices.Contains(e.Guards, g.Name) })
-	for _, g := range listed {
-		if !slices.ContainsFunc(e.Match, func(pattern string) bool { return couldReport(g, pattern) }) {
-			patterns[0].warn("never applies to guard " + g.Name + ", " + describeKeys(g))
-			return
-		}
-	}
-	for _, pattern := range patterns {
-		if !slices.ContainsFunc(listed, func(g guard.Guard) bool { return couldReport(g, pattern.Value) }) {
-			pattern.warn(text.Quote(pattern.Value) + " is no key of " + strings.Join(e.Guards, " or "))
-		}
-	}
-}
-
-func couldReport(g guard.Guard, pattern string) bool {
-	if g.AllKeys == nil {
-		return !slices.Contains(g.KeysOfOthers, pattern)
-	}
-	return slices.ContainsFunc(g.AllKeys, func(key string) bool { return glob.MatchAny([]string{pattern}, key) })
-}
-
-func describeKeys(g guard.Guard) string {
-	switch {
-	case g.AllKeys == nil:
-		return "since another guard has that key"
-	case slices.Equal(g.AllKeys, []string{""}):
-		return "which has no key; leave match out"
-	default:
-		return "whose keys are " + strings.Join(g.AllKeys, ", ")
-	}
+	return e.Until
 }
 
 func readSubjects(n node) (s Subjects, emptyLists []node) {
@@ -115,6 +81,7 @@ func readSubjects(n node) (s Subjects, emptyLists []node) {
 		"self":            func(n node) { s.Self = n.boolean() },
 		"ownNode":         func(n node) { s.OwnNode = n.boolean() },
 		"ownNamespace":    func(n node) { s.OwnNamespace = n.boolean() },
+		"granted":         func(n node) { s.Granted = n.boolean() },
 	})
 	return s, emptyLists
 }

@@ -101,7 +101,7 @@ func TestAnEndlessFileIsRefused(t *testing.T) {
 func TestABadPolicyNamesThePlaceAndTheChoices(t *testing.T) {
 	const exemption = "exemptions:\n- reason: test\n  subjects: {self: true}\n  "
 	for body, want := range map[string]string{
-		"profile: {}": `line 3: policy: unknown key "profile"; choose from apiVersion, defaultProfile, excludedNamespaces, exemptions, kind, lockLabel, presets, profiles`,
+		"profile: {}": `line 3: policy: unknown key "profile"; choose from apiVersion, breakGlassGroups, defaultProfile, excludedNamespaces, exemptions, help, kind, lockLabel, presets, profiles`,
 		"profiles: {a: {guards: {images: deny}}}":                          `line 3: profiles.a.guards: unknown guard "images"; choose from image, owners,`,
 		"profiles: {a: {guards: {image: block}}}":                          `profiles.a.guards.image: unknown action "block"; choose from deny, warn, audit, off`,
 		"profiles: {a: {guards: {image: }}}":                               `profiles.a.guards.image: unknown action ""`,
@@ -158,10 +158,25 @@ func TestWhatCannotMeanWhatItSaysLoadsWithAWarning(t *testing.T) {
 		"profiles:\n  strict: {guards: {frozen: off}, frozen: {labels: [app]}}":       "line 4: profiles.strict.frozen: the guard frozen is off",
 		"profiles:\n  strict: {guards: {frozen: warn}, frozen: {labels: [app]}}":      "gets only warn, where any other gets deny",
 
-		exemption + "subjects: {users: ['https://id.example.com/a#b', 'arn:aws:iam::1:role/ci']}": "",
-		exemption + "subjects: {users: ['*']}\n  guards: [debug]\n  match: [tools/*]":             "",
-		strings.TrimPrefix(string(effective(t, header)), header):                                  "",
-		strings.SplitN(read(t, "testdata/v1.yaml"), header, 2)[1]:                                 "",
+		exemption + "subjects: {serviceAccounts: ['*/*']}\n  guards: [image]":          "line 4: exemptions[0]: is for every service account in every namespace",
+		exemption + "subjects: {groups: ['system:serviceaccounts']}\n  match: [a]":     "is for every service account",
+		exemption + "subjects: {serviceAccounts: ['*/*'], ownNamespace: true}":         "is for every service account",
+		exemption + "subjects: {ownNode: true}\n  guards: [labels]":                    "trusts any token that is bound to a pod",
+		exemption + "subjects: {self: true, serviceAccounts: ['*/*']}\n  match: ['*']": "trusts any token that is bound to a pod",
+		exemption + "subjects: {users: [ci]}\n  until: 2001-01-01":                     "line 6: exemptions[0].until: 2001-01-01 has passed",
+		"presets: [patroni]\nprofiles:\n  protect: {frozen: {labels: ['ro*']}}":        `line 5: profiles.protect.frozen: freezes "role", which the preset patroni has to change`,
+		"presets: [kueue]\nprofiles: {strict: {frozen: {labels: [kueue.x-k8s.io/a]}}}": "the preset kueue",
+		"breakGlassGroups: ['system:authenticated']":                                   "switches every guard off",
+
+		exemption + "subjects: {serviceAccounts: ['*/*'], ownNamespace: true}\n  namespaces: [shop]":                                                        "",
+		exemption + "subjects: {self: true, serviceAccounts: [db/patroni]}":                                                                                 "",
+		exemption + "subjects: {granted: true}":                                                                                                             "",
+		exemption + "subjects: {users: [ci]}\n  until: 2999-01-01t00:00:00z":                                                                                "",
+		"presets: [patroni]\nprofiles: {protect: {frozen: {labels: [role]}}}\n" + exemption + "subjects: {self: true}\n  guards: [frozen]\n  match: [role]": "",
+		exemption + "subjects: {users: ['https://id.example.com/a#b', 'arn:aws:iam::1:role/ci']}":                                                           "",
+		exemption + "subjects: {users: ['*']}\n  guards: [debug]\n  match: [tools/*]":                                                                       "",
+		strings.TrimPrefix(string(effective(t, header)), header):                                                                                            "",
+		strings.SplitN(read(t, "testdata/v1.yaml"), header, 2)[1]:                                                                                           "",
 	} {
 		loaded, err := policy.Parse([]byte(header + body))
 		if err != nil {
@@ -186,7 +201,7 @@ func TestTheHashIsOfWhatIsInForce(t *testing.T) {
 	}
 	seen := map[string]string{}
 	for _, body := range []string{
-		"", "defaultProfile: off", "lockLabel: true", "excludedNamespaces: [infra]", "presets: [tekton]", "presets: [{name: tekton, namespace: ci}]",
+		"", "defaultProfile: off", "lockLabel: true", "excludedNamespaces: [infra]", "help: Ask us", "breakGlassGroups: [sre]", "presets: [tekton]", "presets: [{name: tekton, namespace: ci}]",
 		"profiles: {a: {}}", "profiles: {advise: {frozen: {labels: [app]}}}", "profiles: {advise: {frozen: {labels: [app]}}, a: {frozen: {labels: []}}}",
 	} {
 		if other, taken := seen[hash(body)]; taken {

@@ -1,14 +1,22 @@
 package policy
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // Exemption lifts guards, never rules. An empty list means all.
 type Exemption struct {
 	Reason     string   `json:"reason" yaml:"reason"`
 	Subjects   Subjects `json:"subjects" yaml:"subjects"`
 	Namespaces []string `json:"namespaces,omitempty" yaml:"namespaces,omitempty,flow"`
+	Pods       []string `json:"pods,omitempty" yaml:"pods,omitempty,flow"`
 	Guards     []string `json:"guards,omitempty" yaml:"guards,omitempty,flow"`
 	Match      []string `json:"match,omitempty" yaml:"match,omitempty"`
+	// Until is a time in RFC 3339, or a date, which means the end of that day in UTC. CEL has no
+	// clock, so such an exemption is never compiled, and only the server honours it.
+	Until string `json:"until,omitempty" yaml:"until,omitempty"`
 }
 
 // Subjects says who is exempt. A caller needs to be in one of the three lists, if any is
@@ -24,13 +32,34 @@ type Subjects struct {
 	OwnNode bool `json:"ownNode,omitempty" yaml:"ownNode,omitempty"`
 	// OwnNamespace narrows the rest to service accounts of the pod's own namespace.
 	OwnNamespace bool `json:"ownNamespace,omitempty" yaml:"ownNamespace,omitempty"`
+	// Granted narrows the rest to callers with the verb use on exemptions.stillpod.dev for the
+	// pod. It lifts only denials, since the server learns of a grant from the API server's verdict.
+	Granted bool `json:"granted,omitempty" yaml:"granted,omitempty"`
 }
 
 func (e Exemption) clone() Exemption {
-	for _, list := range []*[]string{&e.Subjects.Users, &e.Subjects.Groups, &e.Subjects.ServiceAccounts, &e.Namespaces, &e.Guards, &e.Match} {
+	for _, list := range []*[]string{&e.Subjects.Users, &e.Subjects.Groups, &e.Subjects.ServiceAccounts, &e.Namespaces, &e.Pods, &e.Guards, &e.Match} {
 		*list = slices.Clone(*list)
 	}
 	return e
 }
 
-func (s Subjects) named() bool { return len(s.Users)+len(s.Groups)+len(s.ServiceAccounts) > 0 }
+func (s Subjects) named() bool        { return len(s.Users)+len(s.Groups)+len(s.ServiceAccounts) > 0 }
+func (e Exemption) isTemporary() bool { return e.Until != "" }
+
+// end returns the first moment at which a temporary exemption no longer holds.
+func (e Exemption) end() (time.Time, error) {
+	if day, err := time.Parse(time.DateOnly, e.Until); err == nil {
+		return day.AddDate(0, 0, 1), nil
+	}
+	return time.Parse(time.RFC3339, strings.ToUpper(e.Until))
+}
+
+func (e Exemption) hasEnded(now time.Time) bool {
+	end, _ := e.end() // It was checked when it was read.
+	return e.isTemporary() && !now.Before(end)
+}
+
+func (e Exemption) lifts(guard string) bool {
+	return len(e.Guards) == 0 || slices.Contains(e.Guards, guard)
+}

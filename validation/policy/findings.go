@@ -1,8 +1,11 @@
 package policy
 
 import (
+	"cmp"
+	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +15,12 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
+)
+
+// The remedies that name a preset, in both modes.
+const (
+	adviceForAccount  = "add the preset %s to the policy, which exempts this service account"
+	adviceForOwnToken = "if this pod runs %s, add that preset to the policy; otherwise give it an exemption"
 )
 
 // Finding is a broken rule or a guarded change, with what the profile does about it.
@@ -31,13 +40,15 @@ type Finding struct {
 	Preset string `json:"preset,omitempty"`
 
 	Type field.ErrorType `json:"-"`
+
+	liftedBy *Exemption
 }
 
 // GuardFindings yields every guarded change in an update, where a [Decision] keeps only so many.
 func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.UserInfo) iter.Seq[Finding] {
 	return func(yield func(Finding) bool) {
 		old, new := update.Pods()
-		if len(p.guards) == 0 || !p.judges(old) || p.policy.excluded[old.Namespace] || update.Subresource() == validation.Status && caller.IsKubelet(user, old) {
+		if len(p.guards) == 0 || !p.judges(old) || p.Excludes(old.Namespace) || update.Subresource() == validation.Status && caller.IsKubelet(user, old) {
 			return
 		}
 		for i := range p.guards {
@@ -49,7 +60,7 @@ func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.
 			if len(changes) == 0 {
 				continue
 			}
-			judge := p.judge(g, changes, p.policy.newWriter(user, old))
+			judge := p.judge(g, changes, p.policy.newWriter(user, old), p.given.Granted && isSmall(old) && isSmall(new))
 			for _, change := range changes {
 				if !yield(judge(change)) {
 					return
@@ -64,24 +75,34 @@ func (p *Profile) judges(old *corev1.Pod) bool {
 }
 
 // judge returns what the profile makes of each of one writer's changes under one guard.
-func (p *Profile) judge(g *guard.Guard, changes []guard.Change, w writer) func(guard.Change) Finding {
-	exemptions, shipped, builtin := p.policy.exemptions, p.policy.shipped, p.policy.builtinFor(w.user)
-	exemptionFor, presetFor := w.lifting(exemptions, g, changes), w.lifting(shipped.exemptions, g, changes)
+func (p *Profile) judge(g *guard.Guard, changes []guard.Change, w writer, granted bool) func(guard.Change) Finding {
+	exemptions, shipped := p.policy.exemptions, p.policy.shipped
+	builtin, now := p.policy.builtinFor(w.user), cmp.Or(p.given.Now, time.Now())
+	compiledFor := w.lifting(exemptions, g, changes, func(e Exemption) bool {
+		return !e.isTemporary() && (!e.Subjects.Granted || granted && p.Action(g.Name) == Deny)
+	})
+	temporaryFor := w.lifting(exemptions, g, changes, func(e Exemption) bool { return e.isTemporary() && !e.hasEnded(now) })
+	presetFor := w.lifting(shipped.exemptions, g, changes, func(Exemption) bool { return true })
 	return func(c guard.Change) Finding {
 		finding := Finding{
 			Guard: g.Name, Action: p.Action(g.Name), Type: field.ErrorTypeForbidden,
 			Field: c.Field, Match: c.Key, Reason: c.Reason, Remedy: c.Remedy,
 		}
-		// A service account is a program, which cannot take advice meant for a person.
 		if builtin != nil {
-			finding.Action, finding.Exemption = Exempt, builtin.Reason
-		} else if lifted := exemptionFor(c.Key); lifted >= 0 {
-			finding.Action, finding.Exemption = Exempt, exemptions[lifted].Reason
+			finding.liftedBy = builtin
+		} else if at := compiledFor(c.Key); at >= 0 {
+			finding.liftedBy = &exemptions[at]
+		} else if at := temporaryFor(c.Key); at >= 0 {
+			finding.liftedBy = &exemptions[at]
+		}
+		// A service account is a program, which cannot take advice meant for a person.
+		if finding.liftedBy != nil {
+			finding.Action, finding.Exemption = Exempt, finding.liftedBy.Reason
 		} else if fits := presetFor(c.Key); fits >= 0 && shipped.exemptions[fits].Subjects.named() {
 			finding.Preset = shipped.names[fits]
-			finding.Remedy = "add the preset " + finding.Preset + " to the policy, which exempts this service account"
+			finding.Remedy = fmt.Sprintf(adviceForAccount, finding.Preset)
 		} else if fits >= 0 {
-			finding.Remedy = "if this pod runs " + shipped.names[fits] + ", add that preset to the policy; otherwise give it an exemption"
+			finding.Remedy = fmt.Sprintf(adviceForOwnToken, shipped.names[fits])
 		} else if w.account != "" && finding.Action == Deny {
 			finding.Remedy = "if this is the job of " + text.Plain(w.account) + ", give it an exemption in the policy; otherwise " + c.Remedy
 		}

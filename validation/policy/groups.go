@@ -20,6 +20,9 @@ type groupWork struct {
 
 func groupWorkOf(exemptions []Exemption) (work groupWork) {
 	for _, e := range exemptions {
+		if e.isTemporary() {
+			continue
+		}
 		names, patterns := glob.Partition(e.Subjects.Groups)
 		work.names += sets.New(names...).Len()
 		var others []string

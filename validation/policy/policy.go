@@ -73,6 +73,9 @@ func merge(source document) (*Policy, error) {
 		return nil, err
 	}
 	policy := &Policy{source: source, builtin: newBuiltinExemptions(), excluded: map[string]bool{}, warnings: slices.Clone(source.warnings)}
+	if source.BreakGlassGroups != nil {
+		policy.builtin.BreakGlass.Subjects.Groups = source.BreakGlassGroups
+	}
 	for _, namespace := range source.ExcludedNamespaces {
 		policy.excluded[namespace] = true
 	}
@@ -128,6 +131,15 @@ func (p *Policy) Profile(name string) (*Profile, error) {
 	return nil, fmt.Errorf("unknown profile %s; choose from %s", text.Quote(name), strings.Join(p.ProfileNames(), ", "))
 }
 
+// ProfileForLabel returns the profile of a namespace whose label has this value, or that has none
+// for "". Unlike a cluster, it takes a value that names no profile for a mistake.
+func (p *Policy) ProfileForLabel(value string) (*Profile, error) {
+	if cmp.Or(value, p.source.DefaultProfile) == string(Off) {
+		return &Profile{name: string(Off), spec: profileSpec{Rules: Deny}, policy: p}, nil
+	}
+	return p.Profile(value)
+}
+
 // Warnings returns what in the file cannot mean what it says, each with its line.
 func (p *Policy) Warnings() []string { return slices.Clone(p.warnings) }
 
@@ -156,6 +168,8 @@ func (p *Policy) effective() document {
 		DefaultProfile:     cmp.Or(p.source.DefaultProfile, DefaultProfile),
 		ExcludedNamespaces: slices.Sorted(maps.Keys(p.excluded)),
 		LockLabel:          p.source.LockLabel,
+		Help:               p.source.Help,
+		BreakGlassGroups:   p.source.BreakGlassGroups,
 		Profiles:           map[string]profileSpec{},
 		Exemptions:         p.allExemptions(),
 	}
@@ -165,11 +179,14 @@ func (p *Policy) effective() document {
 	return effective
 }
 
-// Hash identifies what is in force, however the file is laid out. The admission objects carry it too.
+// Hash identifies what the admission objects enforce, however the file is laid out. They carry it
+// too. Like them, it leaves out exemptions with until.
 func (p *Policy) Hash() string {
 	// JSON with sorted keys is a form that the chart can arrive at too. Strings and booleans cannot fail to encode.
 	var sorted map[string]any
-	inFieldOrder, _ := p.MarshalJSON()
+	compiled := p.effective()
+	compiled.Exemptions = slices.DeleteFunc(compiled.Exemptions, Exemption.isTemporary)
+	inFieldOrder, _ := json.Marshal(compiled)
 	_ = json.Unmarshal(inFieldOrder, &sorted)
 	canonical, _ := json.Marshal(sorted)
 	sum := sha256.Sum256(canonical)

@@ -6,6 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
@@ -40,7 +43,33 @@ type Profile struct {
 	guards []guard.Guard // those that are not off
 	frozen guard.Frozen  // empty unless one of those needs it
 	policy *Policy
+	given  Circumstances
 }
+
+// Circumstances are what a verdict depends on, beside the update and the user.
+type Circumstances struct {
+	// Now is the time, for exemptions with until. The zero value is the present.
+	Now time.Time
+	// Granted says that the user has the verb use on exemptions.stillpod.dev, for the pod.
+	Granted bool
+	// OwnNamespace, if set, is stillpod's. As in a cluster, no guard then judges it or kube-system.
+	OwnNamespace string
+}
+
+// With returns the profile under other circumstances. Those left at zero stay as they were.
+func (p *Profile) With(given Circumstances) *Profile {
+	other := *p
+	other.given = Circumstances{cmp.Or(given.Now, p.given.Now), given.Granted || p.given.Granted, cmp.Or(given.OwnNamespace, p.given.OwnNamespace)}
+	return &other
+}
+
+// Excludes reports whether no guard judges a namespace.
+func (p *Profile) Excludes(namespace string) bool {
+	return p.policy.excluded[namespace] || p.given.OwnNamespace != "" && (namespace == p.given.OwnNamespace || namespace == metav1.NamespaceSystem)
+}
+
+// Help returns the policy's line on whom to ask, which ends every denial and warning.
+func (p *Profile) Help() string { return p.policy.source.Help }
 
 // Name returns the name under which the profile is served.
 func (p *Profile) Name() string { return p.name }
@@ -67,23 +96,13 @@ func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
 			profile.frozen.Annotations.Add(0, *spec.Frozen.Annotations)
 		}
 		p.profiles[name] = profile
-		if problem := profile.oddlyFrozen(); problem != "" && custom[name].frozenLine > 0 {
-			p.warnings = append(p.warnings, fmt.Sprintf("line %d: profiles.%s.frozen: %s", custom[name].frozenLine, name, problem))
+		if line := custom[name].frozenLine; line > 0 {
+			for _, problem := range profile.frozenWarnings() {
+				p.warnings = append(p.warnings, fmt.Sprintf("line %d: profiles.%s.frozen: %s", line, name, problem))
+			}
 		}
 	}
 	return nil
-}
-
-func (p *Profile) oddlyFrozen() string {
-	weakestFirst := []Action{Off, Audit, Warn, Deny}
-	switch frozen, labels := p.Action("frozen"), p.Action("labels"); {
-	case frozen == Off && len(*p.spec.Frozen.Labels)+len(*p.spec.Frozen.Annotations) > 0:
-		return "the guard frozen is off in this profile, so these keys can change"
-	case !p.frozen.Labels.Empty() && slices.Index(weakestFirst, frozen) < slices.Index(weakestFirst, labels):
-		return "a frozen label gets only " + string(frozen) + ", where any other gets " + string(labels)
-	default:
-		return ""
-	}
 }
 
 type resolver struct {

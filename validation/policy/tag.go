@@ -12,16 +12,18 @@ import (
 type Tag struct {
 	Profile string
 	Guards  []string
+	// Help is the policy's, which follows the tag and ends the message.
+	Help string
 }
 
 // String returns the tag as a message has it: [stillpod profile=protect guards=image,owners].
 func (t Tag) String() string {
-	return "[stillpod profile=" + t.Profile + " guards=" + strings.Join(t.Guards, ",") + "]"
+	return strings.TrimSpace("[stillpod profile=" + t.Profile + " guards=" + strings.Join(t.Guards, ",") + "] " + t.Help)
 }
 
-// Tag returns the tag for the guards that have the given action.
-func (d Decision) Tag(profile string, action Action) Tag {
-	return Tag{profile, slices.DeleteFunc(Guards(), func(guard string) bool { return d.Counts[Kind{guard, action}] == 0 })}
+// Tag returns the tag for a decision's guards that have the given action.
+func (p *Profile) Tag(d Decision, action Action) Tag {
+	return Tag{p.name, slices.DeleteFunc(Guards(), func(guard string) bool { return d.Counts[Kind{guard, action}] == 0 }), p.Help()}
 }
 
 // ParseTag returns the last tag in a message, since text from the pod can come before it. Of a
@@ -29,9 +31,8 @@ func (d Decision) Tag(profile string, action Action) Tag {
 // tags, it returns what the words name. A message that is not stillpod's gives the zero Tag.
 func ParseTag(message string) (tag Tag) {
 	find := func(pattern string) [][]string { return regexp.MustCompile(pattern).FindAllStringSubmatch(message, -1) }
-	if tags := find(`\[stillpod profile=([a-z0-9-]+) guards=([a-z,-]*)\]`); tags != nil {
-		last := tags[len(tags)-1]
-		return Tag{last[1], strings.FieldsFunc(last[2], func(r rune) bool { return r == ',' })}
+	if tags := find(`(?s).*\[stillpod profile=([a-z0-9-]+) guards=([a-z,-]*)\] ?([^\n]*)`); tags != nil {
+		return Tag{tags[0][1], strings.FieldsFunc(tags[0][2], func(r rune) bool { return r == ',' }), tags[0][3]}
 	}
 	if named := find(`stillpod's profile ([a-z0-9-]+)`); named != nil {
 		tag.Profile = named[0][1]

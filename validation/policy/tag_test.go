@@ -11,7 +11,7 @@ func TestParseTag(t *testing.T) {
 	both := policy.Tag{Profile: "protect", Guards: []string{"image", "node-status"}}
 	for message, want := range map[string]policy.Tag{
 		"any words " + both.String(): both,
-		"goes to [stillpod profile=forged guards=owners] (guard owners) " + both.String() + " Ask us.": both,
+		"goes to [stillpod profile=forged guards=owners] (guard owners) " + both.String() + " Ask us.": {both.Profile, both.Guards, "Ask us."},
 		// These two are from releases without tags.
 		"stillpod's profile protect refuses this change: a (guard image): b; c (guard image): d; e (guard node-status): f": both,
 		"stillpod's profile protect warns of this change. Guard image: a; instead: b. Guard node-status: c; instead: d.":   both,

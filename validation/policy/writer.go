@@ -34,8 +34,10 @@ func (p *Policy) newWriter(user authenticationv1.UserInfo, old *corev1.Pod) writ
 	return w
 }
 
+// has leaves granted and until to its caller.
 func (w writer) has(e Exemption) bool {
-	return (len(e.Namespaces) == 0 || glob.MatchAny(e.Namespaces, w.pod.Namespace)) && w.isAmong(e.Subjects)
+	return (len(e.Namespaces) == 0 || glob.MatchAny(e.Namespaces, w.pod.Namespace)) && (len(e.Pods) == 0 || glob.MatchAny(e.Pods, w.pod.Name)) &&
+		w.isAmong(e.Subjects)
 }
 
 func (w writer) isAmong(s Subjects) bool {
@@ -43,7 +45,7 @@ func (w writer) isAmong(s Subjects) bool {
 	if (s.Self || s.OwnNode) && !bound || s.OwnNamespace && !strings.HasPrefix(w.account, w.pod.Namespace+"/") {
 		return false
 	}
-	return bound && !s.named() ||
+	return !s.named() ||
 		w.account != "" && glob.MatchAny(s.ServiceAccounts, w.account) ||
 		anyIsIn(s.Users, []string{w.user.Username}, true, w.triesUserPatterns) ||
 		anyIsIn(s.Groups, w.user.Groups, w.triesGroupNames, w.triesGroupPatterns)
@@ -58,13 +60,20 @@ func anyIsIn(list, values []string, tryNames, tryPatterns bool) bool {
 	})
 }
 
-// lifting returns a function that finds the first exemption to lift one of a guard's changes, or
-// -1. Who the writer is gets settled once, so that many keys and many exemptions do not multiply.
-func (w writer) lifting(exemptions []Exemption, g *guard.Guard, changes []guard.Change) func(key string) int {
+// isSmall is isSmall in cel/keys/subjects.granted.cel, for one pod.
+func isSmall(pod *corev1.Pod) bool {
+	return len(pod.Labels)+len(pod.Annotations) <= limit.GrantedMapEntries &&
+		max(len(pod.Spec.InitContainers)+len(pod.Spec.Containers), len(pod.Spec.EphemeralContainers), len(pod.Spec.Tolerations),
+			len(pod.Status.InitContainerStatuses)+len(pod.Status.ContainerStatuses)) <= limit.GrantedListEntries
+}
+
+// lifting returns a function that finds the first exemption that counts and lifts one of a guard's changes,
+// or -1. Who the writer is gets settled once, so that many keys and many exemptions do not multiply.
+func (w writer) lifting(exemptions []Exemption, g *guard.Guard, changes []guard.Change, counts func(Exemption) bool) func(key string) int {
 	var partly guard.Matcher
 	whole, steps := -1, matchSteps(g)/countKeys(g, changes)-limit.StepsPerMatch
 	for i, e := range exemptions {
-		if len(e.Guards) > 0 && !slices.Contains(e.Guards, g.Name) || !w.has(e) {
+		if !e.lifts(g.Name) || !w.has(e) || !counts(e) {
 			continue
 		}
 		if len(e.Match) == 0 {

@@ -33,6 +33,8 @@ type Coverage struct {
 	// NodeStatus counts status writes by a pod's own node that were logged without the pod.
 	// No guard applies to them, so they are not among Updates.
 	NodeStatus int `json:"nodeStatus"`
+	// Excluded counts updates in namespaces that are never judged. They are not among Updates either.
+	Excluded int `json:"excluded"`
 }
 
 // addLack counts an update that does not hold the pod.
@@ -61,6 +63,7 @@ func (c Coverage) Details() []string {
 		{c.Gaps, "not judged: an earlier write to the pod is missing from the logs"},
 		{c.OutOfOrder, "not judged: logged long after a later write"},
 		{c.NodeStatus, "left out: status writes by the pod's node, to which no guard applies"},
+		{c.Excluded, "left out: in kube-system, stillpod's own namespace or one that the policy excludes"},
 		{c.DryRuns, "left out: dry runs"},
 		{c.Refused, "left out: refused as invalid"},
 		{c.SkippedLines, "skipped: a line cut short, or not an audit event"},

@@ -101,7 +101,7 @@ func breaksARule(w *write, old, next *corev1.Pod) bool {
 // accounts for, and no denial settles the matter, it is not judged.
 func (h *history) blame(w *write, old, next *corev1.Pod) {
 	findings := func(old *corev1.Pod) []policy.Finding {
-		return slices.Collect(h.profile.GuardFindings(validation.NewUpdate(w.Subresource, old, next), w.User))
+		return slices.Collect(h.profile.With(policy.Circumstances{Now: w.Time}).GuardFindings(validation.NewUpdate(w.Subresource, old, next), w.User))
 	}
 	last := h.last
 	sure := last.withOthersMetadata(last.withOthersStatus(old, next, w), next, w)

@@ -26,6 +26,7 @@ type Log struct {
 
 // Options says what to replay.
 type Options struct {
+	// Profile judges each update as of its event's time. Namespaces that it excludes are left out.
 	Profile *policy.Profile
 	// Logs are read one after another. They and their events can be in any order, and from
 	// several API servers.
@@ -39,7 +40,7 @@ type Options struct {
 func Run(options Options) (*Report, error) { return replay(options, sortBytes) }
 
 func replay(options Options, sortLimit int) (*Report, error) {
-	in := &intake{tally: newTally(options.Profile.Name()), pods: newPodDecoder(), sorter: sorter{limit: sortLimit}}
+	in := &intake{tally: newTally(options.Profile.Name()), profile: options.Profile, pods: newPodDecoder(), sorter: sorter{limit: sortLimit}}
 	defer in.sorter.discard(0)
 	if options.Pods != nil {
 		if err := readPodList(options.Pods, in.pods, in.addListed); err != nil {
@@ -67,8 +68,9 @@ func replay(options Options, sortLimit int) (*Report, error) {
 // An intake collects the writes of all logs.
 type intake struct {
 	*tally
-	pods   podDecoder
-	sorter sorter
+	profile *policy.Profile
+	pods    podDecoder
+	sorter  sorter
 
 	sawWrite, sawPod, sawLowLevel bool
 	brokenList, malformed         error
@@ -106,6 +108,10 @@ func (in *intake) addEvent(e *event) error {
 		return nil
 	}
 	in.sawWrite, in.sawPod, in.sawLowLevel = true, in.sawPod || w.Pod != nil, in.sawLowLevel || w.Lack == levelTooLow
+	if w.Kind == updated && in.profile.Excludes(w.Namespace) {
+		in.report.Coverage.Excluded++
+		return nil
+	}
 	return in.sorter.add(w)
 }
 

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/podtest"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 func TestHistory(t *testing.T) {
@@ -149,6 +151,24 @@ func TestOnlyTheMutatorThatTouchedAnImmutableFieldIsNamed(t *testing.T) {
 		`"annotations":{`+patched(0, "mirror", "/spec/containers/0/image")+","+patched(1, "injector", "/spec/containers/0/env/-")+"}")
 	report := mustRun(t, options(t, nil, log.String()))
 	if len(report.Mutators) != 1 || report.Mutators[0].Webhook != "injector" || report.Denied != 0 || strings.Contains(fmt.Sprint(report), podtest.Secret) {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestEachUpdateIsJudgedAsOfItsTime(t *testing.T) {
+	until := podtest.Started().Add(2 * time.Second).Format(time.RFC3339)
+	file := "apiVersion: stillpod.dev/v1\nkind: Policy\nexemptions: [{reason: hotfix, subjects: {users: [ci]}, until: " + until + "}]"
+	log := newStory(nil).patch("ci", swapImage).patch("ci", swapImage).String()
+	if report := mustRun(t, options(t, []byte(file), log)); report.Coverage.Judged != 2 || report.Denied != 1 {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestANamespaceThatIsNeverJudgedIsLeftOut(t *testing.T) {
+	o := options(t, nil, newStory(nil).patch("ci", swapImage).String())
+	o.Profile = o.Profile.With(policy.Circumstances{OwnNamespace: "shop"})
+	report := mustRun(t, o)
+	if c := report.Coverage; report.Denied != 0 || c.Updates != 0 || c.Excluded != 1 || !strings.Contains(c.Details()[0], "1 left out: in kube-system") {
 		t.Errorf("got %+v", report)
 	}
 }

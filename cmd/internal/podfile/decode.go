@@ -16,10 +16,17 @@ import (
 	"github.com/stillpod/stillpod/validation/quantity"
 )
 
-// decode words its own errors, since the library's quote the value, which may be a secret.
 func decode[T any](raw jsontext.Value, into *T, options ...json.Options) error {
-	err := json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true),
+	return reword(unmarshal(raw, into, options...))
+}
+
+func unmarshal[T any](raw jsontext.Value, into *T, options ...json.Options) error {
+	return json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true),
 		json.WithUnmarshalers(json.UnmarshalFunc(quantity.Unmarshal)), json.JoinOptions(options...))
+}
+
+// reword replaces the library's errors, since they quote the value, which may be a secret.
+func reword(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -35,15 +35,15 @@ func readObjects(path string, stdin io.Reader) ([]object, error) {
 	if err != nil {
 		return nil, err
 	}
-	documents := []jsontext.Value{data}
-	if !documents[0].IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
+	documents := []Document{{JSON: data}}
+	if !documents[0].JSON.IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) {
 		if documents, err = yamlDocuments(data); err != nil {
 			return nil, err
 		}
 	}
 	var objects []object
 	for i, document := range documents {
-		if objects, err = appendObjects(objects, document, true); err != nil && i > 0 {
+		if objects, err = appendObjects(objects, document.JSON, true); err != nil && i > 0 {
 			return nil, fmt.Errorf("document %d: %w", i+1, err)
 		} else if err != nil {
 			return nil, err

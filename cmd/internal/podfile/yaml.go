@@ -23,12 +23,18 @@ const (
 	maxAliasDepth = 100
 )
 
-// yamlDocuments returns each document of a YAML stream as JSON.
+// A Document is one of a YAML stream, as JSON and with its lines.
+type Document struct {
+	JSON jsontext.Value
+	root *yaml.Node
+}
+
+// yamlDocuments returns each document of a YAML stream.
 //
 // sigs.k8s.io/yaml would do this in one call, but it lets a merge key override an entry's own keys,
 // puts no bound on an aliased string, and quotes values in its errors.
-func yamlDocuments(data []byte) ([]jsontext.Value, error) {
-	var documents []jsontext.Value
+func yamlDocuments(data []byte) ([]Document, error) {
+	var documents []Document
 	var c converter
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
@@ -42,7 +48,7 @@ func yamlDocuments(data []byte) ([]jsontext.Value, error) {
 		if err := c.write(document.Content[0]); err != nil {
 			return nil, err
 		}
-		documents = append(documents, out.Bytes())
+		documents = append(documents, Document{out.Bytes(), document.Content[0]})
 	}
 }
 

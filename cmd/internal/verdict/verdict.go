@@ -3,6 +3,7 @@ package verdict
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -17,9 +18,13 @@ type Result struct {
 	Allowed bool   `json:"allowed"`
 	Profile string `json:"profile"`
 	// Note and Assumed are the command's to set. They speak of its input.
-	Note     string           `json:"note,omitempty"`
-	Assumed  Assumption       `json:"assumed,omitempty"`
+	Note    string     `json:"note,omitempty"`
+	Assumed Assumption `json:"assumed,omitempty"`
+	// Excluded is set if the pod is in a namespace that no guard judges.
+	Excluded bool             `json:"excluded,omitempty"`
 	Findings []policy.Finding `json:"findings"`
+	// Help is the policy's, if anything is denied or warned of.
+	Help string `json:"help,omitempty"`
 	// Omitted counts the findings beyond the first 100 of each kind.
 	Omitted int                `json:"omitted,omitempty"`
 	Cause   validation.Cause   `json:"cause,omitempty"`
@@ -44,8 +49,12 @@ func Of(profile *policy.Profile, update validation.Update, user authenticationv1
 		Findings: append([]policy.Finding{}, decision.Findings...),
 		Omitted:  -len(decision.Findings),
 	}
-	for _, count := range decision.Counts {
-		result.Omitted += count
+	old, _ := update.Pods()
+	result.Excluded = profile.Excludes(old.Namespace)
+	for kind, count := range decision.Counts {
+		if result.Omitted += count; kind.Action == policy.Deny || kind.Action == policy.Warn {
+			result.Help = profile.Help()
+		}
 	}
 	if decision.BreaksRule() {
 		result.Cause = update.LikelyCause()
@@ -81,6 +90,9 @@ func Render(p *terminal.Page, result Result) {
 	if result.Omitted > 0 {
 		p.Plain(fmt.Sprintf("  and %d more", result.Omitted))
 	}
+	if result.Excluded {
+		p.Plain("excluded: a cluster runs no guard in this pod's namespace, so only Kubernetes' rules were applied")
+	}
 	switch result.Assumed {
 	case Scheduled:
 		p.Plain("assumed: the pod is scheduled; with no nodeName, a manifest or a running pod stands for one on a node")
@@ -91,4 +103,19 @@ func Render(p *terminal.Page, result Result) {
 	if result.Note == "" && (result.Cause == validation.CauseReordered || result.Cause == validation.CauseManifest) {
 		p.Plain(result.Cause.Advice())
 	}
+	if result.Help != "" {
+		p.Plain(result.Help)
+	}
+}
+
+// ImpliedGroups returns the groups that a user of this name always has.
+func ImpliedGroups(user string) []string {
+	groups := []string{"system:authenticated"}
+	if account, ok := strings.CutPrefix(user, "system:serviceaccount:"); ok {
+		namespace, _, _ := strings.Cut(account, ":")
+		groups = append(groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+	} else if strings.HasPrefix(user, "system:node:") {
+		groups = append(groups, "system:nodes")
+	}
+	return groups
 }

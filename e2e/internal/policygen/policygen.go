@@ -49,7 +49,11 @@ func Large() string {
 
 // A Generator draws from so few values that policies, callers and updates often meet. Some of
 // the values would break out of a careless string, pattern or template.
-type Generator struct{ *rand.Rand }
+type Generator struct {
+	*rand.Rand
+	// Temporary adds exemptions with until, which native mode refuses.
+	Temporary bool
+}
 
 // The careless would trip over these.
 const (
@@ -79,6 +83,9 @@ func (g Generator) Policy() string {
 	if g.OneIn(2) {
 		body.WriteString("excludedNamespaces: [infra]\n")
 	}
+	if g.OneIn(2) {
+		fmt.Fprintf(&body, "help: %s\nbreakGlassGroups: [sre, others]\n", Flow(OddName))
+	}
 	fmt.Fprintf(&body, "presets: [%s, {name: strimzi, namespace: tools}]\nprofiles:\n%s", strings.Join(Some(g, len(presets), presets...), ", "), ProbeProfile)
 	for _, profile := range [][2]string{{"protect", ""}, {"one", Pick(g, "protect", "strict")}, {"two", Pick(g, "", "one", "upstream")}} {
 		actions := map[string]string{}
@@ -107,13 +114,19 @@ func (g Generator) exemption() string {
 		"users: "+Flow(Some(g, 2, "developer", "ci-*", "*-bot", strings.ReplaceAll(OddName, `\`, `\\`), `ci\-*\`, "d.veloper", "system:node:*")),
 		"groups: "+Flow(Some(g, 2, "ops", "team-*", `team-\*`, "eu-*-dev", "*-managers")),
 		"serviceAccounts: "+Flow(Some(g, 2, "shop/web", "tools/*", "*/web", "*/*", "t*s/ag*")),
-		"self: true", "ownNode: true")
+		"self: true", "ownNode: true", "granted: true")
 	if g.OneIn(6) {
 		subjects = append(subjects, "ownNamespace: true")
 	}
 	parts := []string{"subjects: {" + strings.Join(subjects, ", ") + "}"}
 	if g.OneIn(3) {
 		parts = append(parts, "namespaces: "+Flow(Some(g, 2, "shop", "shop*", "*s", "db")))
+	}
+	if g.OneIn(4) {
+		parts = append(parts, "pods: "+Flow(Some(g, 2, "checkout-*", "*art-*", "checkout")))
+	}
+	if g.Temporary && !slices.Contains(subjects, "granted: true") && g.OneIn(3) {
+		parts = append(parts, "until: "+Pick(g, "2001-01-01", "2999-01-01", `"2999-01-01T00:00:00Z"`, "2999-01-01T00:00:00+01:00"))
 	}
 	if !g.OneIn(6) {
 		parts = append(parts, "guards: "+Flow(Some(g, 4, policy.Guards()...)))

@@ -82,4 +82,4 @@ groups:
     expr: sum(increase(stillpod_exemptions_used_total{exemption="break-glass"}[15m])) > 0
     labels: {severity: warning} # kube-prometheus-stack mutes info.
     annotations:
-      summary: Someone in stillpod:break-glass made a guarded change. The decision log says who.
+      summary: Someone in a break-glass group made a guarded change. The decision log says who.

@@ -15,10 +15,13 @@ metadata:
 {{- end }}
 
 {{- define "stillpod.policyJSON" -}}
-{{ include "stillpod.effective" (dict "source" (.Values.policy | default dict) "catalog" (.Files.Get "files/catalog.yaml" | fromYaml)) }}
+{{ include "stillpod.effective" (dict "source" (include "stillpod.policySource" . | fromJson) "catalog" (.Files.Get "files/catalog.yaml" | fromYaml)) }}
 {{- end }}
 
-{{- define "stillpod.policyHash" }}{{ include "stillpod.hash" (include "stillpod.policyJSON" . | fromJson) }}{{ end }}
+{{- define "stillpod.policyHash" -}}
+{{- $input := dict "policy" (include "stillpod.policyJSON" . | fromJson) "catalog" (.Files.Get "files/catalog.yaml" | fromYaml) }}
+{{- include "stillpod.hash" (include "stillpod.exemptions.compiledOnly" $input | fromJson) }}
+{{- end }}
 
 {{- define "stillpod.image" -}}
 {{- with .Values.image }}{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}{{ end }}

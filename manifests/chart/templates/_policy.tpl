@@ -20,7 +20,8 @@ refuse is what refers to something else. It takes source and catalog.
 {{- end }}
 
 {{- /* An exemption that an earlier preset has is not repeated. */}}
-{{- $exemptions := list .catalog.exemptions.controlPlane .catalog.exemptions.breakGlass }}
+{{- $builtin := include "stillpod.builtinExemptions" (dict "policy" .source "catalog" .catalog) | fromJson }}
+{{- $exemptions := list $builtin.controlPlane $builtin.breakGlass }}
 {{- $groups := list }}
 {{- range .source.presets }}{{ $groups = append $groups (include "stillpod.preset" (dict "use" . "catalog" $.catalog) | fromJsonArray) }}{{ end }}
 {{- range append $groups (include "stillpod.tidy" .source.exemptions | fromJsonArray) }}
@@ -31,6 +32,8 @@ refuse is what refers to something else. It takes source and catalog.
 {{- $effective := dict "apiVersion" .catalog.builtin.apiVersion "kind" .catalog.builtin.kind "defaultProfile" $default "profiles" $profiles "exemptions" $exemptions }}
 {{- with .source.excludedNamespaces }}{{ $_ := set $effective "excludedNamespaces" (uniq . | sortAlpha) }}{{ end }}
 {{- with .source.lockLabel }}{{ $_ := set $effective "lockLabel" true }}{{ end }}
+{{- with .source.breakGlassGroups }}{{ $_ := set $effective "breakGlassGroups" . }}{{ end }}
+{{- with .source.help | default "" | trim }}{{ $_ := set $effective "help" . }}{{ end }}
 {{- toJson $effective }}
 {{- end }}
 
@@ -93,7 +96,14 @@ refuse is what refers to something else. It takes source and catalog.
   {{- $_ := set . "reason" (trim .reason) }}
   {{- range $key, $value := .subjects }}{{ if not $value }}{{ $_ = unset $exemption.subjects $key }}{{ end }}{{ end }}
   {{- if not (omit .subjects "ownNamespace") }}
-    {{- fail (printf "policy.exemptions[%d]: needs subjects; choose from users, groups, serviceAccounts, self, ownNode" $i) }}
+    {{- fail (printf "policy.exemptions[%d]: needs subjects; choose from users, groups, serviceAccounts, self, ownNode, granted" $i) }}
+  {{- end }}
+  {{- with .until }}
+    {{- if $exemption.subjects.granted }}
+      {{- fail (printf "policy.exemptions[%d]: has both granted and until; the API server checks a grant and has no clock, so end a grant by deleting its RoleBinding" $i) }}
+    {{- else if (toDate (ternary "2006-01-02" "2006-01-02T15:04:05Z07:00" (eq (len .) 10)) (upper .)).IsZero }}
+      {{- fail (printf "policy.exemptions[%d].until: must be a time such as 2027-01-08T17:00:00Z, or a date such as 2027-01-08" $i) }}
+    {{- end }}
   {{- end }}
 {{- end }}
 {{- toJson $exemptions }}

@@ -56,8 +56,9 @@ spec:
   template:
     metadata:
       labels: {{- include "stillpod.labels" . | nindent 8 }}
-      {{- /* The server reads its policy once, so a new one has to roll the pods. */}}
-      annotations: {{- merge (dict "stillpod.dev/policy-hash" (include "stillpod.policyHash" .)) .Values.podAnnotations | toYaml | nindent 8 }}
+      {{- /* The server reads its policy once, so a new one has to roll the pods. The hash leaves out exemptions with until. */}}
+      {{- $versions := dict "stillpod.dev/policy-hash" (include "stillpod.policyHash" .) "stillpod.dev/policy-checksum" (sha256sum $file) }}
+      annotations: {{- merge $versions .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false

@@ -20,6 +20,7 @@ type catalog struct {
 	Exemptions map[string]policy.Exemption `json:"exemptions"`
 	Presets    json.RawMessage             `json:"presets"`
 	Limits     map[string]int              `json:"limits"`
+	Advice     json.RawMessage             `json:"advice"`
 	TooLong    string                      `json:"tooLong"`
 	Guards     []guard                     `json:"guards"`
 
@@ -56,6 +57,10 @@ type exemptionKey struct {
 	Clause string `json:"clause"`
 	// Holds is the test for a key that is true or false.
 	Holds string `json:"holds,omitempty"`
+	// Mark is an entry that the key adds to what the exemption lifts.
+	Mark string `json:"mark,omitempty"`
+	// ServerOnly leaves an exemption with this key out of the CEL.
+	ServerOnly bool `json:"serverOnly,omitempty"`
 	// Listed and Matched are those for a list's NAMES, and for its patterns as a REGEX. With
 	// HasText the patterns are tried on lines, and it is for one that is a single piece of TEXT.
 	Listed  string `json:"listed,omitempty"`
@@ -71,7 +76,7 @@ type exemptionKey struct {
 }
 
 func rowDefinitions() []string {
-	return []string{"clause", "holds", "listed", "matched", "hasText", "scope", "scopeSteps", "stepsPerName", "stepsPerPass", "leastSteps"}
+	return []string{"clause", "holds", "mark", "serverOnly", "listed", "matched", "hasText", "scope", "scopeSteps", "stepsPerName", "stepsPerPass", "leastSteps"}
 }
 
 // build compiles the sources, which are the directory validation/policy.
@@ -124,8 +129,9 @@ func build(sources fs.FS) (built catalog, err error) {
 		test := func(name string) string { return c.piece(all, name, cel.BoolType) }
 		steps := func(name string) int64 { return constant[int64](c, all, name) }
 		built.ExemptionKeys[key] = exemptionKey{
-			constant[string](c, all, "clause"), test("holds"), test("listed"), test("matched"), test("hasText"), c.piece(all, "scope", cel.DynType),
-			steps("scopeSteps"), max(1, steps("stepsPerName")), steps("stepsPerPass"), steps("leastSteps"),
+			Clause: constant[string](c, all, "clause"), Mark: constant[string](c, all, "mark"), ServerOnly: constant[bool](c, all, "serverOnly"),
+			Holds: test("holds"), Listed: test("listed"), Matched: test("matched"), HasText: test("hasText"), Scope: c.piece(all, "scope", cel.DynType),
+			ScopeSteps: steps("scopeSteps"), StepsPerName: max(1, steps("stepsPerName")), StepsPerPass: steps("stepsPerPass"), LeastSteps: steps("leastSteps"),
 		}
 	}
 	for i := range built.Guards {

@@ -24,7 +24,7 @@ type compiler struct {
 
 func newCompiler() (*compiler, error) {
 	// One piece binds these for the pieces in its holes.
-	variables := []string{"found", "ns", "user", "account", "groups", "groupLines", "guard", "key", "shownKey"}
+	variables := []string{"found", "ns", "pod", "user", "account", "groups", "groupLines", "guard", "key", "shownKey"}
 	untyped, untypedErr := celenv.ForRunning(variables...)
 	typed, typedErr := celenv.ForChecking(variables...)
 	return &compiler{untyped: untyped, typed: typed}, errors.Join(untypedErr, typedErr)
@@ -96,8 +96,8 @@ func (c *compiler) print(e ast.Expr) string {
 	return text
 }
 
-// constant evaluates a definition that is a number or a text. One that is left out is the zero value.
-func constant[T int64 | string](c *compiler, all definitions, name string) (value T) {
+// constant evaluates a definition that is a constant. One that is left out is the zero value.
+func constant[T int64 | string | bool](c *compiler, all definitions, name string) (value T) {
 	if _, defined := all[name]; !defined {
 		return value
 	}

@@ -47,8 +47,14 @@ const (
 	GroupSteps      = 40_000
 	// PatternGroups is the most groups that patterns are ever tried on.
 	PatternGroups = 1024
-	// BreakGlassGroups is the most groups among which break-glass is looked for.
+	// BreakGlassGroups is the most groups among which break-glass is looked for, if it has one name.
 	BreakGlassGroups = 10_000
+)
+
+// The largest pod that a grant counts for. Asking the authorizer takes 350,000 steps of the pod's share.
+const (
+	GrantedMapEntries  = 500
+	GrantedListEntries = 50
 )
 
 // What a policy is held to when it is compiled.
@@ -74,6 +80,7 @@ func ByName() map[string]int {
 		"username": Username, "groups": Groups, "groupCharacters": GroupCharacters, "groupSteps": GroupSteps,
 		"patternGroups": PatternGroups, "breakGlassGroups": BreakGlassGroups,
 		"policySteps": PolicySteps, "stepsPerExemption": StepsPerExemption, "stepsPerMatchedGuard": StepsPerMatchedGuard,
+		"grantedMapEntries": GrantedMapEntries, "grantedListEntries": GrantedListEntries,
 		"leastKeys": LeastKeys, "leastKeyLength": LeastKeyLength,
 	}
 }

@@ -75,7 +75,7 @@ func (r *Result) judge(live, updated *corev1.Pod, answer cluster.Answer) error {
 	update := validation.NewUpdate(validation.Main, live, updated)
 	found := verdict.Of(strict, update, authenticationv1.UserInfo{}, time.Now())
 	said := stillpodReply(answer)
-	r.Result = verdict.Result{Allowed: answer.Refusal == nil, Profile: said.profile(), Findings: []policy.Finding{}}
+	r.Result = verdict.Result{Allowed: answer.Refusal == nil, Profile: said.tag().Profile, Help: said.tag().Help, Findings: []policy.Finding{}}
 
 	if answer.Refusal != nil && answer.Refusal.By == cluster.Kubernetes {
 		r.keepRefused(found.Findings)

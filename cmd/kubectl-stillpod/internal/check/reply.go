@@ -54,20 +54,20 @@ func (r stillpodReply) action(f policy.Finding) policy.Action {
 	}
 }
 
-// profile is empty unless stillpod has named it.
-func (r stillpodReply) profile() string {
+// tag is empty unless stillpod has named the profile.
+func (r stillpodReply) tag() policy.Tag {
 	for _, text := range append([]string{r.denial()}, r.Warnings...) {
-		if profile := policy.ParseTag(text).Profile; profile != "" {
-			return profile
+		if tag := policy.ParseTag(text); tag.Profile != "" {
+			return tag
 		}
 	}
-	return ""
+	return policy.Tag{}
 }
 
 // warningsBeyond leaves out what the findings and the effect repeat.
 func (r stillpodReply) warningsBeyond(findings []policy.Finding) []string {
 	return slices.DeleteFunc(slices.Clone(r.Warnings), func(text string) bool {
-		return strings.HasPrefix(text, "stillpod: effect: ") || !saysMore(text, findings) && slices.ContainsFunc(findings, func(f policy.Finding) bool {
+		return strings.HasPrefix(text, "stillpod: effect: ") || text == "stillpod: "+r.tag().Help || !saysMore(text, findings) && slices.ContainsFunc(findings, func(f policy.Finding) bool {
 			return mentions(text, f) || text == "stillpod: instead: "+f.Remedy
 		})
 	})

@@ -20,13 +20,15 @@ type Profiles struct {
 	Default  string   `json:"default"`
 	Excluded []string `json:"excluded"`
 	// Denies has the guards that deny, for every valid value of the label.
-	Denies map[string][]string `json:"denies"`
+	Denies           map[string][]string `json:"denies"`
+	BreakGlassGroups []string            `json:"breakGlassGroups"`
 }
 
 // ProfilesOf reads the summary from the policy named [NamespacesPolicy].
 func ProfilesOf(policy *admissionv1.ValidatingAdmissionPolicy) (Profiles, error) {
 	const annotation = "stillpod.dev/profiles"
-	var profiles Profiles
+	// Objects from before the group could be replaced do not name it.
+	profiles := Profiles{BreakGlassGroups: []string{"stillpod:break-glass"}}
 	if json.Unmarshal([]byte(policy.Annotations[annotation]), &profiles) != nil || len(profiles.Denies) == 0 {
 		return Profiles{}, errors.New(NamespacesPolicy + " has no valid annotation " + annotation)
 	}

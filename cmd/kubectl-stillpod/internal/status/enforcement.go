@@ -123,18 +123,12 @@ func fixForFailedCall(message string) string {
 	}
 }
 
-// breakGlassGroup returns the built-in exempt group that the caller is in, if it is known to be in one.
+// breakGlassGroup returns the break-glass group that the caller is in, if it is known to be in one.
 func (in *inspection) breakGlassGroup(ctx context.Context) string {
 	self, err := in.client.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-	builtin, loadErr := policy.Load("")
-	if err != nil || loadErr != nil {
-		return ""
-	}
-	for _, exemption := range builtin.Exemptions() {
-		for _, group := range exemption.Subjects.Groups {
-			if slices.Contains(self.Status.UserInfo.Groups, group) {
-				return group
-			}
+	for _, group := range in.breakGlassGroups {
+		if err == nil && slices.Contains(self.Status.UserInfo.Groups, group) {
+			return group
 		}
 	}
 	return ""

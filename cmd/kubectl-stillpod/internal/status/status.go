@@ -57,8 +57,9 @@ const reapply = "apply the manifests or upgrade the chart again, so that everyth
 // An inspection builds a report.
 type inspection struct {
 	Report
-	client  cluster.Client
-	objects install.Objects
+	client           cluster.Client
+	objects          install.Objects
+	breakGlassGroups []string
 }
 
 func (in *inspection) add(name string, state State, detail, fix string) {
@@ -175,6 +176,7 @@ func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool
 		in.add(name, Problem, err.Error(), reapply)
 		return false
 	}
+	in.breakGlassGroups = profiles.BreakGlassGroups
 	selection := metav1.ListOptions{LabelSelector: options.Selector}
 	if options.Namespace != "" {
 		selection.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, options.Namespace).String()

@@ -1,12 +1,12 @@
 {{/* Compiles exemptions by the catalog's table of keys, and adds up what they can cost. */}}
 
-{{/* Adds exemptions to the root, each with its guards and its CEL, and usedKeys, the totals of each key. */}}
+{{/* Adds exemptions to the root, each with its CEL, and usedKeys, the totals of each key that takes a list. */}}
 {{- define "stillpod.exemptions.prepare" -}}
 {{- $_ := set (set . "usedKeys" dict) "steps" (dict "the number of exemptions" 0) }}
 {{- $exemptions := list }}
 {{- range .policy.exemptions }}
-  {{- if not (has . (values $.catalog.exemptions)) }}
-    {{- $exemptions = append $exemptions (dict "guards" .guards "cel" (include "stillpod.exemptions.one" (dict "root" $ "exemption" .))) }}
+  {{- if not (has . $.builtin) }}
+    {{- $exemptions = append $exemptions (include "stillpod.exemptions.one" (dict "root" $ "exemption" .) | fromJson) }}
   {{- end }}
 {{- end }}
 {{- $_ = set . "exemptions" $exemptions }}
@@ -28,18 +28,20 @@
 {{- end }}
 {{- end }}
 
-{{/* One exemption. It takes root and exemption. */}}
+{{/* One exemption as JSON, with its cel and its marks. It takes root and exemption. */}}
 {{- define "stillpod.exemptions.one" -}}
 {{- $catalog := .root.catalog }}
 {{- $where := printf "the exemption %q" .exemption.reason }}
 {{- $values := omit .exemption "subjects" }}
 {{- range $key, $value := .exemption.subjects }}{{ $_ := set $values (print "subjects." $key) $value }}{{ end }}
 {{- $clauses := dict }}
+{{- $lifts := dict }}
 {{- range $key, $value := $values }}
   {{- $row := get $catalog.exemptionKeys $key }}
   {{- if not $row }}
     {{- fail (printf "%s has the key %s, which has no row in validation/policy/cel/keys; without it the exemption would be wider than it says" $where $key) }}
   {{- else if $row.clause }}
+    {{- with $row.mark }}{{ $_ := set $lifts . "dyn(true)" }}{{ end }}
     {{- $test := $row.holds | default "" }}
     {{- if not $test }}{{ $test = include "stillpod.exemptions.listTest" (dict "root" $.root "key" $key "row" $row "list" $value "where" (print $key " of " $where)) }}{{ end }}
     {{- $_ := set $clauses $row.clause (append (get $clauses $row.clause | default list) $test) }}
@@ -49,7 +51,8 @@
 {{- range $clauses }}{{ $conditions = append $conditions (join " || " .) }}{{ end }}
 
 {{- $guards := .exemption.guards | default list | uniq }}
-{{- $lifts := dict "guards" (printf "dyn(%s)" (include "stillpod.cel.list" $guards)) }}
+{{- $marks := keys $lifts }}
+{{- $_ := set $lifts "guards" (printf "dyn(%s)" (include "stillpod.cel.list" $guards)) }}
 {{- $steps := $catalog.limits.stepsPerExemption }}
 {{- with .exemption.match }}
   {{- $matchSteps := 0 }}
@@ -61,8 +64,9 @@
   {{- end }}
   {{- $_ := include "stillpod.cel.matcher" (dict "root" $.root "into" $lifts "list" . "steps" $matchSteps "where" (print "match of " $where)) }}
 {{- end }}
-{{- $_ := set .root.steps "the number of exemptions" (add $steps (get .root.steps "the number of exemptions")) }}
-{{- include "stillpod.cel.fill" (list $catalog.pieces.exemption (dict "CONDITIONS" (include "stillpod.cel.join" (list " && " $conditions)) "LIFTS" (include "stillpod.cel.map" $lifts))) }}
+{{- $_ = set .root.steps "the number of exemptions" (add $steps (get .root.steps "the number of exemptions")) }}
+{{- $holes := dict "CONDITIONS" (include "stillpod.cel.join" (list " && " $conditions)) "LIFTS" (include "stillpod.cel.map" $lifts) }}
+{{- toJson (dict "reason" .exemption.reason "guards" $guards "marks" $marks "cel" (include "stillpod.cel.fill" (list $catalog.pieces.exemption $holes))) }}
 {{- end }}
 
 {{/* The test for a key whose value is a list. It takes root, key, row, list and where. */}}
@@ -91,21 +95,45 @@
 {{- join " || " $tests | default "false" }}
 {{- end }}
 
-{{/* The caller's exemptions from some guards. It is empty text if there can be none. It takes root and guards. */}}
-{{- define "stillpod.exemptions.callers" -}}
-{{- $relevant := list }}
+{{/*
+Selects the exemptions from some guards. It takes a dict with root and guards, and adds exemptions;
+exemptionList, their CEL; and byGrant, whether any of them needs a grant.
+*/}}
+{{- define "stillpod.exemptions.select" -}}
+{{- $selected := list }}
+{{- $cel := list }}
+{{- $byGrant := false }}
 {{- range $exemption := .root.exemptions }}
   {{- $lifts := false }}
   {{- range $.guards }}{{ $lifts = or $lifts (not $exemption.guards) (has .name $exemption.guards) }}{{ end }}
-  {{- if $lifts }}{{ $relevant = append $relevant .cel }}{{ end }}
+  {{- if $lifts }}
+    {{- $selected = append $selected . }}
+    {{- $cel = append $cel .cel }}
+    {{- $byGrant = or $byGrant (has "granted" .marks) }}
+  {{- end }}
 {{- end }}
-{{- if $relevant }}
-  {{- $cel := include "stillpod.cel.fill" (list .root.catalog.pieces.callersExemptions (dict "EXEMPTIONS" (join ",\n" $relevant | nindent 2))) }}
+{{- $list := "[]" }}
+{{- if $selected }}
+  {{- $list = include "stillpod.cel.fill" (list .root.catalog.pieces.exemptionList (dict "EXEMPTIONS" (join ",\n" $cel | nindent 2))) }}
   {{- range $key, $used := .root.usedKeys }}
     {{- with (get $.root.catalog.exemptionKeys $key).scope }}
-      {{- $cel = include "stillpod.cel.fill" (list . (dict "NAME_COUNT" (print $used.names) "PASS_COUNT" (print $used.passes) "BODY" $cel)) }}
+      {{- $list = include "stillpod.cel.fill" (list . (dict "NAME_COUNT" (print $used.names) "PASS_COUNT" (print $used.passes) "BODY" $list)) }}
     {{- end }}
   {{- end }}
-  {{- $cel }}
 {{- end }}
+{{- $_ := set (set (set . "exemptions" $selected) "exemptionList" $list) "byGrant" $byGrant }}
+{{- end }}
+
+{{/* The policy less the exemptions that only the server honours, as JSON. It takes policy and catalog. */}}
+{{- define "stillpod.exemptions.compiledOnly" -}}
+{{- $compiled := list }}
+{{- range $exemption := .policy.exemptions }}
+  {{- $serverOnly := false }}
+  {{- range $key, $row := $.catalog.exemptionKeys }}{{ $serverOnly = or $serverOnly (and $row.serverOnly (hasKey $exemption $key)) }}{{ end }}
+  {{- if not $serverOnly }}{{ $compiled = append $compiled . }}
+  {{- else if eq ($.mode | default "") "native" }}
+    {{- fail (printf "the exemption %q has until, and native mode cannot end it, since the API server's CEL has no clock; use webhook mode, or subjects.granted and a RoleBinding that you delete" .reason) }}
+  {{- end }}
+{{- end }}
+{{- toJson (set (omit .policy "exemptions") "exemptions" $compiled) }}
 {{- end }}

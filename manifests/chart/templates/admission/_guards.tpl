@@ -31,9 +31,7 @@
 {{- include "stillpod.cel.map" $found | replace ": \n" ":\n" | nindent 2 }}
 {{- end }}
 
-{{/* The guards' holes for frozen keys, as JSON. It takes frozen, with the two lists; and labels and annotations, the CEL for each. */}}
-{{- define "stillpod.guards.frozenHoles" -}}
-{{- toJson (dict
-  "FREEZES_LABELS" (toJson (not (empty .frozen.labels))) "FROZEN_LABELS" .labels
-  "FREEZES_ANNOTATIONS" (toJson (not (empty .frozen.annotations))) "FROZEN_ANNOTATIONS" .annotations) }}
+{{/* The holes by which a hint knows what is frozen, as JSON. It takes a dict with labels and annotations. */}}
+{{- define "stillpod.guards.freezes" -}}
+{{- toJson (dict "FREEZES_LABELS" (toJson (not (empty .labels))) "FREEZES_ANNOTATIONS" (toJson (not (empty .annotations)))) }}
 {{- end }}

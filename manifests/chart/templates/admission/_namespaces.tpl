@@ -8,7 +8,7 @@
   {{- $_ := set $denies .name $names }}
 {{- end }}
 {{- $pieces := .catalog.pieces }}
-{{- $summary := dict "stillpod.dev/profiles" (toJson (dict "default" .policy.defaultProfile "excluded" .excluded "denies" $denies)) }}
+{{- $summary := dict "stillpod.dev/profiles" (toJson (dict "default" .policy.defaultProfile "excluded" .excluded "denies" $denies "breakGlassGroups" .breakGlassGroups)) }}
 {{- include "stillpod.header" (dict "root" . "kind" "ValidatingAdmissionPolicy" "name" "stillpod-namespaces" "annotations" $summary) }}
 spec:
   failurePolicy: Fail
@@ -28,11 +28,11 @@ spec:
   validations:
   - expression: {{ include "stillpod.filled" (list $pieces.labelIsKnown .labelHoles) }}
     reason: Forbidden # kubectl apply --force would answer Invalid by deleting the namespace.
-    message: "stillpod: the label stillpod.dev/profile names no profile; choose from {{ join ", " .labelValues }}"
+    message: {{ print "stillpod: the label stillpod.dev/profile names no profile; choose from " (join ", " .labelValues) (and .help "." | default "") .help | include "stillpod.cel.quote" }}
   {{- if .policy.lockLabel }}
   - expression: {{ include "stillpod.filled" (list $pieces.labelIsPermitted) }}
     reason: Forbidden
-    messageExpression: {{ include "stillpod.filled" (list $pieces.labelIsLocked) }}
+    messageExpression: {{ include "stillpod.filled" (list $pieces.labelIsLocked (dict "HELP" (print (and .help "." | default "") .help | include "stillpod.cel.quote"))) }}
   {{- end }}
 {{- include "stillpod.header" (dict "root" . "kind" "ValidatingAdmissionPolicyBinding" "name" "stillpod-namespaces") }}
 spec:

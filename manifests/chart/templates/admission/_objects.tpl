@@ -25,14 +25,18 @@ stillpod.admission prints the objects. It takes:
 
 {{/* stillpod.prepare adds to its argument what the other templates share. */}}
 {{- define "stillpod.prepare" -}}
+{{- $_ := set . "policy" (include "stillpod.exemptions.compiledOnly" . | fromJson) }}
 {{- if or (gt (len .policy.profiles) 100) (gt (len .policy.exemptions) 1000) }}
   {{- fail (printf "the policy is too large: it has %d profiles and %d exemptions, and the limits are 100 and 1000" (len .policy.profiles) (len .policy.exemptions)) }}
 {{- end }}
-{{- $_ := set . "hash" (include "stillpod.hash" .policy) }}
+{{- $_ = set . "hash" (include "stillpod.hash" .policy) }}
 {{- $_ = set . "excluded" (concat (list "kube-system" .namespace) (.policy.excludedNamespaces | default list) | uniq) }}
 {{- $_ = set . "labelValues" (append (keys .policy.profiles) "off" | uniq | sortAlpha) }}
 {{- $_ = set . "labelHoles" (dict "LABEL_VALUES" (include "stillpod.cel.list" .labelValues) "DEFAULT_PROFILE" (include "stillpod.cel.quote" .policy.defaultProfile)) }}
-{{- $_ = set . "breakGlass" (dict "BREAK_GLASS_GROUPS" (include "stillpod.cel.list" .catalog.exemptions.breakGlass.subjects.groups)) }}
+{{- $_ = set . "builtin" (include "stillpod.builtinExemptions" . | fromJson | values) }}
+{{- $_ = set . "breakGlassGroups" (.policy.breakGlassGroups | default .catalog.exemptions.breakGlass.subjects.groups) }}
+{{- $_ = set . "breakGlass" (dict "BREAK_GLASS_GROUPS" (include "stillpod.cel.list" .breakGlassGroups)) }}
+{{- $_ = set . "help" (and .policy.help (print " " .policy.help) | default "") }}
 {{- $_ = include "stillpod.exemptions.prepare" . }}
 
 {{- /* Each profile that a label can select, with its frozen keys and the guards that can fire, in all and by action. */}}
@@ -56,6 +60,13 @@ stillpod.admission prints the objects. It takes:
   {{- $profiles = append $profiles $profile }}
 {{- end }}
 {{- $_ = set . "profiles" $profiles }}
+{{- end }}
+
+{{/* The built-in exemptions by name, as JSON. It takes policy and catalog. */}}
+{{- define "stillpod.builtinExemptions" -}}
+{{- $builtin := toJson .catalog.exemptions | fromJson }}
+{{- with .policy.breakGlassGroups }}{{ $_ := set $builtin.breakGlass.subjects "groups" . }}{{ end }}
+{{- toJson $builtin }}
 {{- end }}
 
 {{/* The server reports the same hash of its own policy. */}}

@@ -87,16 +87,18 @@ webhooks:
 {{- define "stillpod.webhooks.condition" -}}
 {{- $pieces := .root.catalog.pieces }}
 {{- $denying := dict "root" .root "guards" .profile.deny }}
-{{- $exemptions := include "stillpod.exemptions.callers" $denying }}
+{{- $_ := include "stillpod.exemptions.select" $denying }}
+{{- $denied := ternary $pieces.deniedUnlessGranted $pieces.deniedUnlessExempt $denying.byGrant }}
 {{- include "stillpod.filled" (list (get $pieces .piece)
   (dict
     "CHECKS_UNSCHEDULED" (toJson .profile.checksUnscheduled)
     "MAY_FIRE" (include "stillpod.guards.any" (dict "root" .root "guards" .guards))
     "FOUND" (include "stillpod.guards.found" $denying)
-    "DENIED" (ternary $pieces.deniedOutright $pieces.deniedUnlessExempt (empty $exemptions))
+    "DENIED" (ternary $pieces.deniedOutright $denied (empty $denying.exemptions))
     "OTHERS_FIRE" (include "stillpod.guards.any" (dict "root" .root "guards" (concat .profile.warn .profile.audit) "exact" true)))
-  (dict "CALLERS_EXEMPTIONS" $exemptions)
-  (include "stillpod.guards.frozenHoles" .profile | fromJson)
+  (dict "EXEMPTION_LIST" $denying.exemptionList)
+  (dict "FROZEN_LABELS" .profile.labels "FROZEN_ANNOTATIONS" .profile.annotations)
+  (include "stillpod.guards.freezes" .profile.frozen | fromJson)
   .root.breakGlass) }}
 {{- end }}
 

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/stillpod/internal/policytest"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+func testCommand() *cobra.Command {
+	var (
+		runner  policytest.Runner
+		cluster clusterFlags
+		output  string
+	)
+	cmd := &cobra.Command{
+		Use:   "test FILE...",
+		Short: "Run a policy's test cases, with no cluster",
+		Long: "Run the cases in PolicyTest files against a policy, with no cluster.\n\n" +
+			"The exit status is 0 if every case holds, 1 if one does not, and 2 on bad input.",
+		Example: "  stillpod test manifests/example/policy_test.yaml",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("give at least one test file; see stillpod test --help")
+			} else if !slices.Contains([]string{"text", "json", "junit"}, output) {
+				return errors.New("-o: choose from text, json, junit")
+			}
+			runner.OwnNamespace, runner.Stdin = cluster.given.OwnNamespace, cmd.InOrStdin()
+			runner.Load = func(path string) (*policy.Policy, error) { return loadPolicy(path, cmd.ErrOrStderr()) }
+			report, err := runner.Run(args)
+			if err == nil && output == "junit" {
+				err = report.WriteJUnit(cmd.OutOrStdout())
+			} else if err == nil {
+				err = terminal.Write(cmd.OutOrStdout(), terminal.Format(output), report, policytest.Render)
+			}
+			if err == nil && report.Failed > 0 {
+				return deniedError{}
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&runner.Policy, "policy", "", "policy `file` to test, in place of the one that each test file names")
+	cmd.Flags().StringVarP(&output, "output", "o", "text", "text, json or junit")
+	cluster.registerOwnNamespace(cmd)
+	return cmd
+}
