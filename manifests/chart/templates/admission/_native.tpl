@@ -49,6 +49,14 @@ warns and records. Each looks up the namespace's profile, once it knows that som
   {{- $names = append $names .name }}
   {{- $audits = or $audits .audit }}
 {{- end }}
+{{- /*
+Records are made where a fault cannot refuse an update, and a policy of their own would be a third
+for each update to match. They are variables, since an annotation's expression may have only 5 KiB.
+*/}}
+{{- $records := dict }}
+{{- range $key, $piece := dict "exempt" $pieces.nativeExempt "granted" (and .byGrant $pieces.nativeGranted) "audit" (and $audits $pieces.nativeAudit) }}
+  {{- if and $piece (not $denies) }}{{ $_ := set $records $key $piece }}{{ end }}
+{{- end }}
 {{- include "stillpod.header" (dict "root" .root "kind" "ValidatingAdmissionPolicy" "name" .name) }}
 spec:
   failurePolicy: {{ ternary "Fail" "Ignore" $denies }}
@@ -70,19 +78,19 @@ spec:
   - name: {{ . }}
     expression: {{ include "stillpod.native.found" (dict "policy" $ "action" .) }}
   {{- end }}
+  {{- range $key, $piece := $records }}
+  - name: {{ $key }}Record
+    expression: {{ include "stillpod.native.about" (dict "policy" $ "piece" $piece "action" "audit" "verb" "records") }}
+  {{- end }}
   validations:
   - expression: {{ include "stillpod.native.about" (dict "policy" . "piece" $check "action" (first .actions) "verb" $verb) }}
     reason: Forbidden
     message: {{ printf "stillpod %s this change; make it in the pod's workload, or recreate the pod.%s" $verb .root.help | include "stillpod.cel.quote" }}
     messageExpression: {{ include "stillpod.native.about" (dict "policy" . "piece" $pieces.nativeMessage "action" (first .actions) "verb" $verb) }}
-  {{- if not $denies }}
-  # Records are made here, where a fault cannot refuse an update. A policy of their own would be a third for each update to match.
+  {{- with $records }}
   auditAnnotations:
-  {{- range $key, $piece := dict "exempt" $pieces.nativeExempt "granted" (and .byGrant $pieces.nativeGranted) "audit" (and $audits $pieces.nativeAudit) }}
-  {{- if $piece }}
-  - key: {{ $key }}
-    valueExpression: {{ include "stillpod.native.about" (dict "policy" $ "piece" $piece "action" "audit" "verb" "records") }}
-  {{- end }}
+  {{- range $key, $piece := . }}
+  - {key: {{ $key }}, valueExpression: variables.{{ $key }}Record}
   {{- end }}
   {{- end }}
 {{- include "stillpod.header" (dict "root" .root "kind" "ValidatingAdmissionPolicyBinding" "name" .name) }}
