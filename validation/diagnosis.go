@@ -54,7 +54,8 @@ func (u Update) Diagnose(c Circumstances) Diagnosis {
 
 	switch {
 	case len(byAdmission) > 0:
-		d := Diagnosis{Origin: OriginAdmission, Blameless: len(byAdmission) == len(report.Findings) && report.CallerSeen}
+		sure := report.CallerSeen || !slices.ContainsFunc(byAdmission, func(f origin.Finding) bool { return !f.Unowned })
+		d := Diagnosis{Origin: OriginAdmission, Blameless: len(byAdmission) == len(report.Findings) && sure}
 		d.Blameless = d.Blameless || c.ByKubernetes && len(byCaller) == 0
 		subject := "admission made this change, not the caller: "
 		if len(byAdmission) < len(report.Findings) {
@@ -76,7 +77,7 @@ func (u Update) Diagnose(c Circumstances) Diagnosis {
 		} else if report.Missing != nil {
 			why = report.Missing.Error()
 		}
-		guess := u.guess(plugins[origin.Unknown], c.ByKubernetes)
+		guess := u.guess(plugins[origin.Unknown], c.ByKubernetes, report.Missing == nil && report.CallerSeen)
 		d := Diagnosis{Origin: OriginUnknown, Cause: guess.cause, Advice: []string{"cannot tell who made this change: " + why}}
 		if guess.advice != "" {
 			d.Advice, d.Blameless = append(d.Advice, guess.advice), c.ByKubernetes
@@ -134,7 +135,7 @@ func (u Update) callersMistake(findings []origin.Finding, byKubernetes bool) (Ca
 }
 
 // guess goes by the look of a change, for lack of evidence.
-func (u Update) guess(plugin suspect, byKubernetes bool) suspect {
+func (u Update) guess(plugin suspect, byKubernetes, callerWrote bool) suspect {
 	const unlessMeant = "if you did not make it, "
 	switch likely := u.LikelyCause(); {
 	case plugin.advice != "":
@@ -145,6 +146,8 @@ func (u Update) guess(plugin suspect, byKubernetes bool) suspect {
 		return suspect{CauseMutatingWebhook, "Kubernetes' own components make no such change, so " + anyMutator}
 	case likely == CauseManifest:
 		return suspect{likely, likely.Advice()}
+	case likely == CauseOldClient && callerWrote: // A field that was filled in at creation has no owner to lose.
+		return suspect{likely, "fields were only removed, so an old client may be dropping those it does not know: upgrade it, or send a patch; otherwise look for a mutating webhook"}
 	case likely == CauseReordered:
 		return suspect{likely, "Kubernetes compares containers by position; if you sent no new order, " + anyMutator}
 	default:

@@ -61,7 +61,7 @@ func TestDiagnose(t *testing.T) {
 		"removed by admission":        {given: ownsArgs, change: all(noArgs, labelled), want: "admission mutating-webhook true", says: "not the caller"},
 		"removed with no record":      {change: noArgs, want: "unknown mutating-webhook false", says: "has no managedFields"},
 		"removed with a bad record":   {given: record(entry("creator", 0, `{"f:spec":1}`)), change: noArgs, want: "unknown mutating-webhook false", says: "malformed"},
-		"removed, but never owned":    {given: record(other), change: all(noArgs, labelled), want: "unknown mutating-webhook false", says: "do not show it"},
+		"removed, but never owned":    {given: record(other), change: all(noArgs, labelled), want: "unknown old-client false", says: "do not show it"},
 		"no record, and a controller": {change: noArgs, byKubernetes: true, want: "unknown mutating-webhook true", says: "make no such change"},
 		"a manifest":                  {given: ownsArgs, change: func(p *corev1.Pod) { p.Spec.NodeName = "" }, want: "unknown manifest false"},
 		"a bad label":                 {change: func(p *corev1.Pod) { p.Labels["tier"] = "?" }, want: "unknown  false"},

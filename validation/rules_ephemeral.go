@@ -48,7 +48,7 @@ func checkEphemeralContainers(r *reporter, old, new *corev1.Pod) {
 		seen.Insert(container.Name)
 	}
 	if lost := sets.List(sets.KeySet(stored).Difference(seen)); len(lost) > 0 {
-		r.immutable(rule{fixed.id, lostDebugContainerRemedy(old)}, diff.Change{Path: path, Lost: lost})
+		r.immutable(rule{fixed.id, lostDebugContainerRemedy(old, new)}, diff.Change{Path: path, Lost: lost})
 	}
 }
 

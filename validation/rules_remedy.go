@@ -2,10 +2,12 @@ package validation
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/text"
@@ -28,7 +30,7 @@ func specRemedies(old, new *corev1.Pod) func(diff.Change) string {
 		case change.Kind == diff.Reordered:
 			return "keep the stored order, or " + workload.Advice(old, "the new order")
 		case path == "spec.ephemeralContainers" && len(change.Lost) > 0:
-			return lostDebugContainerRemedy(old)
+			return lostDebugContainerRemedy(old, new)
 		case path == "spec.ephemeralContainers":
 			return debugRemedy(old, new)
 		case strings.HasPrefix(path, "spec.ephemeralContainers"):
@@ -133,8 +135,16 @@ func staticDebugRemedy(pod *corev1.Pod) string {
 	return "debug it from its node (kubectl debug node/" + text.Plain(cmp.Or(pod.Spec.NodeName, "NAME")) + ")"
 }
 
-func lostDebugContainerRemedy(pod *corev1.Pod) string {
-	return "keep it listed, and end its process to stop it; to be rid of it, " + workload.Replace(pod)
+// lostDebugContainerRemedy tells someone who replaced the list from someone who wants a container gone.
+func lostDebugContainerRemedy(old, new *corev1.Pod) string {
+	stored := sets.New[string]()
+	for _, container := range old.Spec.EphemeralContainers {
+		stored.Insert(container.Name)
+	}
+	if slices.ContainsFunc(new.Spec.EphemeralContainers, func(c corev1.EphemeralContainer) bool { return !stored.Has(c.Name) }) {
+		return "keep the stored debug containers listed, and add the new one beside them, as kubectl debug does"
+	}
+	return "keep it listed, and end its process to stop it; to be rid of it, " + workload.Replace(old)
 }
 
 // qosRemedy says what keeps a pod in its class.

@@ -58,17 +58,19 @@ webhooks:
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
           ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
           pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
           j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
+          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
         "owners":
           dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
           size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
@@ -120,7 +122,7 @@ webhooks:
         // resize
         request.?subResource.orValue("") == "resize" &&
         (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-        object.spec.?resources != oldObject.spec.?resources)) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
+        object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
       sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [optional.none()].map(always, [dyn(
         {"deadline":
           dyn((object.metadata.?generation != oldObject.metadata.?generation &&
@@ -150,17 +152,19 @@ webhooks:
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
           ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
           pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
           j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
+          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
         "owners":
           dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
           size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
@@ -169,10 +173,13 @@ webhooks:
         "resize":
           dyn((request.?subResource.orValue("") == "resize" &&
           (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096) ?
-          ["(too long)"] : ([new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
-          ["(too long)"] : (["cpu", "memory"].filter(resource, (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) &&
-          ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
+          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
+          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
+          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
+          [oldObject.spec.volumes].map(stored, object.spec.volumes.exists(i, volume, always.orValue(true) &&
+          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
           [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
           (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0]) : []),
         "source-annotations":
@@ -272,17 +279,19 @@ webhooks:
         0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
         0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
         0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-        (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+        (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
         ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
         pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-        s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
-        ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+        s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
+        ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+        (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
         j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-        [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-        entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+        [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
+        field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+        entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
         [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
         dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-        dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) > 0)))))[0])[0])
+        dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) > 0)))))[0])[0])
 # The other updates that a guard of protect fires on, to be warned of or recorded. With no answer, they pass.
 - name: protect.stillpod.dev
   failurePolicy: Ignore
@@ -336,17 +345,19 @@ webhooks:
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
           ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
           pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
           j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
+          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
         "owners":
           dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
           size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
@@ -432,7 +443,7 @@ webhooks:
         // resize
         request.?subResource.orValue("") == "resize" &&
         (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-        object.spec.?resources != oldObject.spec.?resources)) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
+        object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
       sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
         {"deadline":
           dyn((object.metadata.?generation != oldObject.metadata.?generation &&
@@ -462,17 +473,19 @@ webhooks:
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
           ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
           pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
+          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
           j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
+          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
         "owners":
           dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
           size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
@@ -481,10 +494,13 @@ webhooks:
         "resize":
           dyn((request.?subResource.orValue("") == "resize" &&
           (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096) ?
-          ["(too long)"] : ([new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
-          ["(too long)"] : (["cpu", "memory"].filter(resource, (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) &&
-          ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
+          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
+          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
+          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
+          [oldObject.spec.volumes].map(stored, object.spec.volumes.exists(i, volume, always.orValue(true) &&
+          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
           [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
           (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0]) : []),
         "source-annotations":

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"maps"
 	"path"
 
 	"github.com/stillpod/stillpod/validation/internal/guard"
@@ -30,6 +31,7 @@ type catalogGuard struct {
 	MatchSteps      int      `json:"matchSteps"`
 	NeedsFrozenKeys bool     `json:"needsFrozenKeys,omitempty"`
 	Remedy          string   `json:"remedy"`
+	DeniedRemedy    string   `json:"deniedRemedy,omitempty"`
 }
 
 // Catalog returns, as JSON, what is built in: the guards, the profiles, the exemptions, the presets
@@ -43,7 +45,8 @@ func Catalog() ([]byte, error) {
 		c.Presets[name], err = exemptions, errors.Join(err, presetErr)
 	}
 	for _, g := range guards.All() {
-		entry := catalogGuard{g.Name, nil, g.Reads, g.AllKeys, g.KeysOfOthers, matchSteps(&g), g.NeedsFrozenKeys, g.Remedy}
+		entry := catalogGuard{g.Name, nil, g.Reads, g.AllKeys, g.KeysOfOthers, matchSteps(&g), g.NeedsFrozenKeys, g.Remedy, g.DeniedRemedy}
+		maps.Copy(c.Limits, g.Limits)
 		for _, subresource := range g.On {
 			entry.Resources = append(entry.Resources, path.Join("pods", string(subresource)))
 		}

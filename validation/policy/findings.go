@@ -56,7 +56,7 @@ func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.
 			if !slices.Contains(g.On, update.Subresource()) {
 				continue
 			}
-			changes := g.Find(guard.Edit{Old: old, New: new, Frozen: &p.frozen})
+			changes := g.Find(guard.Edit{Old: old, New: new, Frozen: &p.frozen, Denied: p.Action(g.Name) == Deny})
 			if len(changes) == 0 {
 				continue
 			}

@@ -71,7 +71,7 @@ func TestPresets(t *testing.T) {
 		"patroni": {
 			self,
 			[]write{
-				main(label("role", "primary"), annotate("status")), main(label("spilo-role", "master"), label("critical-operation", "true")),
+				main(label("role", "primary"), label("tmp_role", "primary"), annotate("status")), main(label("spilo-role", "master"), label("critical-operation", "true")),
 				main(label("postgres-operator.crunchydata.com/role", "master")),
 			},
 			main(label("app", "other")),
@@ -106,7 +106,7 @@ func TestPresets(t *testing.T) {
 		"openshift": {account("openshift-infra:deployer-controller"), []write{main(ownedBy("ReplicationController"))}, main(ownedBy("ReplicaSet"))},
 		"agent-sandbox": {
 			account("agent-sandbox-system:agent-sandbox-controller"),
-			[]write{main(ownedBy("Sandbox"), label("agents.x-k8s.io/sandbox-name-hash", "a"), label("team", "a"), annotate("agents.x-k8s.io/propagated-labels"))},
+			[]write{main(ownedBy("SandboxWarmPool")), main(ownedBy("Sandbox"), label("agents.x-k8s.io/sandbox-name-hash", "a"), label("team", "a"), annotate("agents.x-k8s.io/propagated-labels"))},
 			main(ownedBy("Secret")),
 		},
 		"chaos-mesh": {

@@ -276,17 +276,19 @@ guards:
     0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
     0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
     0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-    (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 480000) ?
+    (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
     ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
     pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-    s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 480000) ?
-    ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field]) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
+    s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
+    ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+    (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
     j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-    [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-    entry.name in names, [entry.name, entry.number, dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
+    [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
+    field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
+    entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
     [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
     dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-    dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)]))]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]
+    dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]
   matchSteps: 12000
   name: node-status
   remedy: leave this field to the kubelet, and patch only the part of the status that
@@ -346,6 +348,9 @@ guards:
   subject: '"a longer stay under " + ((key == "") ? "every taint" : ("the taint "
     + shownKey))'
 - changed: ""
+  deniedRemedy: put labels in the pod's workload, since changing one can take the
+    pod out of its ReplicaSet or Service; to take just this pod out, ask for an exemption
+    from the guard labels
   hint: object.metadata.?labels != oldObject.metadata.?labels
   keys: |-
     [optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
@@ -406,13 +411,16 @@ guards:
   - memory
   changed: |-
     object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-    object.spec.?resources != oldObject.spec.?resources
+    object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes
   hint: request.?subResource.orValue("") == "resize"
   keys: |-
-    [optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096) ?
-    ["(too long)"] : ([new.transformList(i, c, always.orValue(true) && c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
-    ["(too long)"] : (["cpu", "memory"].filter(resource, (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) &&
-    ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+    [optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
+    object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
+    c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
+    ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
+    [oldObject.spec.volumes].map(stored, object.spec.volumes.exists(i, volume, always.orValue(true) &&
+    volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+    (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
     [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
     (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0]
   matchSteps: 12000
@@ -441,7 +449,7 @@ limits:
   policySteps: 200000
   resizedContainers: 500
   resources: 8
-  statusSteps: 480000
+  statusSteps: 460000
   statuses: 52000
   stepsPerExemption: 150
   stepsPerMatch: 15
@@ -642,6 +650,7 @@ presets:
     - owners
     match:
     - Sandbox
+    - SandboxWarmPool
     reason: agent-sandbox adopts pods
     subjects:
       serviceAccounts:
@@ -792,6 +801,7 @@ presets:
     - labels
     match:
     - role
+    - tmp_role
     - spilo-role
     - critical-operation
     - postgres-operator.crunchydata.com/role

@@ -39,6 +39,7 @@ type guard struct {
 	MatchSteps      int      `json:"matchSteps"`
 	NeedsFrozenKeys bool     `json:"needsFrozenKeys,omitempty"`
 	Remedy          string   `json:"remedy"`
+	DeniedRemedy    string   `json:"deniedRemedy,omitempty"`
 
 	// Hint is a quick test that runs on every routine update, once for all the guards that share it.
 	Hint string `json:"hint"`

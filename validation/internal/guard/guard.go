@@ -22,8 +22,10 @@ type Guard struct {
 	MatchSteps int
 	// NeedsFrozenKeys is set if it cannot fire in a profile that freezes nothing.
 	NeedsFrozenKeys bool
-	// Remedy is the general advice that native mode gives.
-	Remedy string
+	// Limits has the longest lists that it looks into, which its CEL knows as limit.NAME.
+	Limits map[string]int
+	// Remedy is the general advice that native mode gives. DeniedRemedy, if set, takes its place in a denial.
+	Remedy, DeniedRemedy string
 
 	Find func(Edit) []Change
 }
@@ -32,6 +34,8 @@ type Guard struct {
 type Edit struct {
 	Old, New *corev1.Pod
 	Frozen   *Frozen
+	// Denied is set if the profile denies what the guard finds. It may change only words.
+	Denied bool
 }
 
 // Frozen holds the keys that a profile freezes.

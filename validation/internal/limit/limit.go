@@ -4,27 +4,11 @@
 // A step is one unit of that budget, of which an expression has a million.
 package limit
 
-// The longest lists that a guard looks into, in either pod.
+// The longest lists that several guards look into, in either pod. A guard's file has any limits of its own.
 const (
-	Containers        = 4096
-	ResizedContainers = 500
-	Owners            = 50
-
+	Containers = 4096
 	// MapEntries is for labels and annotations.
-	MapEntries    = 5120
-	ChangedLabels = 1000
-
-	Tolerations = 1000
-	// The next three are for the tolerations that cover NoExecute.
-	NoExecuteTolerations = 110
-	TaintCharacters      = 5000
-	TaintRanges          = 5
-
-	// Statuses is for both pods together.
-	Statuses    = 52_000
-	StatusSteps = 480_000
-	// Resources is the most amounts in one list that are compared by value, and not as they are spelt.
-	Resources = 8
+	MapEntries = 5120
 )
 
 // The steps that patterns may take, shared equally among a guard's keys.
@@ -72,10 +56,7 @@ const (
 // ByName returns the limits under the names that the CEL and the chart have for them.
 func ByName() map[string]int {
 	return map[string]int{
-		"containers": Containers, "resizedContainers": ResizedContainers, "owners": Owners,
-		"mapEntries": MapEntries, "changedLabels": ChangedLabels,
-		"tolerations": Tolerations, "noExecuteTolerations": NoExecuteTolerations, "taintCharacters": TaintCharacters, "taintRanges": TaintRanges,
-		"statuses": Statuses, "statusSteps": StatusSteps, "resources": Resources,
+		"containers": Containers, "mapEntries": MapEntries,
 		"matchSteps": MatchSteps, "wideMatchSteps": WideMatchSteps, "frozenSteps": FrozenSteps, "stepsPerMatch": StepsPerMatch,
 		"username": Username, "groups": Groups, "groupCharacters": GroupCharacters, "groupSteps": GroupSteps,
 		"patternGroups": PatternGroups, "breakGlassGroups": BreakGlassGroups,

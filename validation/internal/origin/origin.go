@@ -35,6 +35,8 @@ const maxEdits = 100
 type Finding struct {
 	diff.Change
 	Origin Origin
+	// Unowned is set if nobody owns the new value, which a caller always would.
+	Unowned bool
 }
 
 // Update is a pod update as a mutating webhook receives it.
@@ -88,7 +90,7 @@ func Trace(u Update, ofInterest func(diff.Change) bool) Report {
 		case v == unowned && evidence.applied && callerWrote && mayBeDefault(report.Findings[i].Change):
 			// Server-side apply fills in defaults after it has made the record.
 		case v == unowned, v == untouched:
-			report.Findings[i].Origin = Admission
+			report.Findings[i].Origin, report.Findings[i].Unowned = Admission, v == unowned
 		}
 	}
 	return report

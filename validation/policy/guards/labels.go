@@ -13,10 +13,16 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
+const maxChangedLabels = 1000
+
 // Labels put a pod behind a Service, inside or outside a NetworkPolicy, and in its workload. This
 // guard has those that are neither identity labels nor frozen.
 func labels() guard.Guard {
-	const freeze = "; to refuse this for a selector label, list it under frozen in the policy"
+	const (
+		general = "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service"
+		freeze  = "; to refuse this for a selector label, list it under frozen in the policy"
+		exempt  = "; to take just this pod out, ask for an exemption from the guard labels"
+	)
 	identity := identityKeys()
 	return guard.Guard{
 		Name:         "labels",
@@ -24,20 +30,26 @@ func labels() guard.Guard {
 		Reads:        []string{"metadata.labels"},
 		KeysOfOthers: identity,
 		MatchSteps:   limit.WideMatchSteps,
-		Remedy:       "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service" + freeze,
+		Limits:       map[string]int{"changedLabels": maxChangedLabels},
+		Remedy:       general + freeze,
+		DeniedRemedy: general + exempt,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			keys := diff.Keys(e.Old.Labels, e.New.Labels)
-			if len(keys) > limit.ChangedLabels || len(keys) > 0 && max(len(e.Old.Labels), len(e.New.Labels)) > limit.MapEntries {
+			if len(keys) > maxChangedLabels || len(keys) > 0 && max(len(e.Old.Labels), len(e.New.Labels)) > limit.MapEntries {
 				return tooLong("metadata.labels")
 			}
 			remedy := throughOwner(e, "the new labels")
+			further := freeze
+			if e.Denied {
+				further = exempt
+			}
 			controller := sync.OnceValue(func() *metav1.OwnerReference { return metav1.GetControllerOfNoCopy(e.Old) })
 			for _, key := range keys {
 				switch _, stored := e.Old.Labels[key]; {
 				case slices.Contains(identity, key), e.Frozen.Labels.SurelyHas(key, limit.MatchSteps/len(keys)):
 				case stored && controller() != nil:
 					changes = append(changes, labelChange(e, key, ", which takes the pod out of its "+text.Plain(controller().Kind)+
-						", a Service or a network policy that selects on it", remedy()+freeze))
+						", a Service or a network policy that selects on it", remedy()+further))
 				default:
 					changes = append(changes, labelChange(e, key, ", which can change the Services and network policies that select the pod", remedy()))
 				}

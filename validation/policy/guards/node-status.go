@@ -10,8 +10,15 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
-	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
+)
+
+const (
+	// maxStatuses is for both pods together.
+	maxStatuses    = 52_000
+	maxStatusSteps = 460_000
+	// maxResources is the most amounts in one list that are compared by value, and not as they are spelt.
+	maxResources = 8
 )
 
 const nodeStatusRemedy = "leave this field to the kubelet, and patch only the part of the status that is yours"
@@ -29,6 +36,7 @@ func nodeStatus() guard.Guard {
 		On:      []validation.Subresource{validation.Status},
 		Reads:   reads,
 		AllKeys: keys,
+		Limits:  map[string]int{"statuses": maxStatuses, "statusSteps": maxStatusSteps, "resources": maxResources},
 		Remedy:  nodeStatusRemedy,
 		Find:    findNodeStatus,
 	}
@@ -61,9 +69,10 @@ func findNodeStatus(e guard.Edit) (changes []guard.Change) {
 	fireUnless(old.PodIP == new.PodIP, "status", "podIP", fromTo(old.PodIP, new.PodIP))
 	fireUnless(diff.Equal(&old.PodIPs, &new.PodIPs), "status", "podIPs", "")
 	fireUnless(old.HostIP == new.HostIP, "status", "hostIP", fromTo(old.HostIP, new.HostIP))
-	fireUnless(diff.Equal(&old.HostIPs, &new.HostIPs), "status", "hostIPs", "")
-	fireUnless(sameAmounts(old.AllocatedResources, new.AllocatedResources), "status", "allocatedResources", "")
-	fireUnless(sameResources(old.Resources, new.Resources), "status", "resources", "")
+	// A client that is older than a field sends the status back without it.
+	fireUnless(diff.Equal(&old.HostIPs, &new.HostIPs) || len(new.HostIPs) == 0 && old.HostIP == new.HostIP, "status", "hostIPs", "")
+	fireUnless(len(new.AllocatedResources) == 0 || sameAmounts(old.AllocatedResources, new.AllocatedResources), "status", "allocatedResources", "")
+	fireUnless(new.Resources == nil || sameResources(old.Resources, new.Resources), "status", "resources", "")
 	for _, l := range lists {
 		for _, key := range []string{"allocatedResources", "resources"} {
 			eachChangedAmount(key, l.old, l.new, func(at int, name string) {
@@ -100,7 +109,7 @@ func tooManyStatuses(e guard.Edit, lists []statusLists) bool {
 			moved += count
 		}
 	}
-	return load > limit.Statuses || 6*load+40*filled+8*moved*moved > limit.StatusSteps
+	return load > maxStatuses || 6*load+40*filled+8*moved*moved > maxStatusSteps
 }
 
 // filledAt returns nil for a status with no name and no amounts, which says nothing of any container.
@@ -112,7 +121,7 @@ func filledAt(list []corev1.ContainerStatus, i int) *corev1.ContainerStatus {
 }
 
 func sameAmounts(old, new corev1.ResourceList) bool {
-	if len(new) > limit.Resources {
+	if len(new) > maxResources {
 		return diff.Identical(&old, &new)
 	}
 	return diff.Equal(&old, &new)
@@ -136,7 +145,8 @@ func amountOf(key string, status *corev1.ContainerStatus) *corev1.ResourceRequir
 
 // eachChangedAmount visits each container name that has the field in either list, and not the same
 // in both. Kubernetes lets a name repeat here, and readers differ on which entry counts, so all the
-// entries of a name are compared, in order.
+// entries of a name are compared, in order. If no entry has the field any more, as when the client is
+// older than it, the entries only have to stay.
 func eachChangedAmount(key string, old, new []corev1.ContainerStatus, visit func(at int, name string)) {
 	byName := func(list []corev1.ContainerStatus) map[string][]*corev1.ResourceRequirements {
 		values := map[string][]*corev1.ResourceRequirements{}
@@ -147,11 +157,13 @@ func eachChangedAmount(key string, old, new []corev1.ContainerStatus, visit func
 		}
 		return values
 	}
+	dropped := !slices.ContainsFunc(new, func(status corev1.ContainerStatus) bool { return amountOf(key, &status) != nil })
+	same := func(a, b *corev1.ResourceRequirements) bool { return dropped || sameResources(a, b) }
 	before, after, seen := byName(old), byName(new), map[string]bool{}
 	for _, list := range [][]corev1.ContainerStatus{new, old} {
 		for i := range list {
 			if name := list[i].Name; amountOf(key, &list[i]) != nil && !seen[name] {
-				if seen[name] = true; !slices.EqualFunc(before[name], after[name], sameResources) {
+				if seen[name] = true; !slices.EqualFunc(before[name], after[name], same) {
 					visit(i, name)
 				}
 			}

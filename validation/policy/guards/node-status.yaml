@@ -52,3 +52,19 @@
   change: {status: {containerStatuses: [*proxy, *app]}}
 - name: respelt
   change: {status: {containerStatuses: [{name: app, allocatedResources: &respelt {cpu: 100m, memory: "1073741824"}, resources: {requests: *respelt}}, *proxy]}}
+- name: an old client drops the pod's resources and the host's IPs
+  given: &young {status: {allocatedResources: *stored, resources: {requests: *stored}}}
+  change: {status: {allocatedResources: null, resources: null, hostIPs: null}}
+- name: an older one drops the containers' resources too
+  change: {status: {containerStatuses: [{name: app}, *proxy]}}
+- name: one container's resources are dropped, and not another's
+  given: {status: {containerStatuses: [*app, &sized {name: proxy, allocatedResources: *stored}]}}
+  change: {status: {containerStatuses: [{name: app, resources: {requests: *stored}}, *sized]}}
+  fires: [allocatedResources]
+- name: a part of the pod's resources is dropped
+  given: *young
+  change: {status: {allocatedResources: {cpu: null}, resources: {requests: null}}}
+  fires: *both
+- name: the pod's address is dropped
+  change: {status: {podIP: null, podIPs: null}}
+  fires: [podIP, podIPs]

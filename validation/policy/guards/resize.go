@@ -13,6 +13,8 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
+const maxResizedContainers = 500
+
 // A pod that grows in place takes capacity that its workload never asked for.
 func resize() guard.Guard {
 	keys := []string{"cpu", "memory"}
@@ -20,9 +22,10 @@ func resize() guard.Guard {
 		Name: "resize",
 		On:   []validation.Subresource{validation.Resize},
 		Reads: []string{
-			"spec.resources", "spec.containers.name", "spec.containers.resources", "spec.initContainers.name", "spec.initContainers.resources",
+			"spec.volumes", "spec.resources", "spec.containers.name", "spec.containers.resources", "spec.initContainers.name", "spec.initContainers.resources",
 		},
 		AllKeys: keys,
+		Limits:  map[string]int{"resizedContainers": maxResizedContainers},
 		Remedy:  "put the new resources in the pod's workload, or recreate the pod",
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			remedy := throughOwner(e, "the new resources")
@@ -41,18 +44,19 @@ func resize() guard.Guard {
 			resized := 0
 			eachContainer(e, func(path string, before, after *corev1.Container) {
 				if !diff.Equal(&before.Resources, &after.Resources) {
-					if resized++; resized <= limit.ResizedContainers {
+					if resized++; resized <= maxResizedContainers {
 						compare(path, "container "+text.Quote(after.Name), &before.Resources, &after.Resources)
 					}
 				}
 			})
 			old, new := e.Old.Spec.Resources, e.New.Spec.Resources
-			if resized > limit.ResizedContainers || tooManyContainers(e) && (resized > 0 || !diff.Equal(old, new)) {
+			volumesChanged := !diff.Equal(&e.Old.Spec.Volumes, &e.New.Spec.Volumes)
+			if resized > maxResizedContainers || tooManyContainers(e) && (resized > 0 || !diff.Equal(old, new) || volumesChanged) || volumesChanged && len(e.New.Spec.Volumes) > limit.Containers {
 				return tooLong("spec.containers")
 			}
 			none := &corev1.ResourceRequirements{}
 			compare("spec", "the pod", cmp.Or(old, none), cmp.Or(new, none))
-			return changes
+			return append(changes, grownVolumes(e, remedy)...)
 		},
 	}
 }
@@ -70,4 +74,21 @@ func eachGrowth(name corev1.ResourceName, before, after *corev1.ResourceRequirem
 	case to.Cmp(from) > 0:
 		visit("limits", from.String(), to.String())
 	}
+}
+
+// grownVolumes goes by position, since a resize can change nothing about volumes but the size of one in memory.
+func grownVolumes(e guard.Edit, remedy func() string) (changes []guard.Change) {
+	old, new := e.Old.Spec.Volumes, e.New.Spec.Volumes
+	for i := range min(len(old), len(new)) {
+		before, after := old[i].EmptyDir, new[i].EmptyDir
+		if before != nil && after != nil && before.SizeLimit != nil && after.SizeLimit != nil && after.SizeLimit.Cmp(*before.SizeLimit) > 0 {
+			changes = append(changes, guard.Change{
+				Field:  fmt.Sprintf("spec.volumes[%d].emptyDir.sizeLimit", i),
+				Key:    "memory",
+				Reason: fmt.Sprintf("grows from %s to %s for the memory-backed volume %s", before.SizeLimit, after.SizeLimit, text.Quote(new[i].Name)),
+				Remedy: remedy(),
+			})
+		}
+	}
+	return changes
 }

@@ -19,3 +19,10 @@
   change: {spec: {containers: [{name: app, resources: {requests: {memory: "1073741824"}}}]}}
 - name: a first limit
   change: {spec: {containers: [{name: proxy, resources: {requests: {cpu: "0", memory: "0"}, limits: {cpu: "1", memory: 1Gi}}}]}}
+- name: a memory-backed volume grows
+  given: &scratch {spec: {volumes: [{name: disk, emptyDir: {}}, {name: scratch, emptyDir: {medium: Memory, sizeLimit: 64Mi}}]}}
+  change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: 65Mi}}]}}
+  fires: [memory]
+- name: a memory-backed volume shrinks
+  given: *scratch
+  change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: 63Mi}}]}}

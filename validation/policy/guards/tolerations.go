@@ -10,8 +10,15 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
-	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
+)
+
+const (
+	maxTolerations = 1000
+	// The next three are for the tolerations that cover NoExecute.
+	maxNoExecuteTolerations = 110
+	maxTaintCharacters      = 5000
+	maxTaintRanges          = 5
 )
 
 const (
@@ -30,6 +37,7 @@ func tolerations() guard.Guard {
 		Name:   "tolerations",
 		On:     []validation.Subresource{validation.Main},
 		Reads:  []string{"spec.tolerations"},
+		Limits: map[string]int{"tolerations": maxTolerations, "noExecuteTolerations": maxNoExecuteTolerations, "taintCharacters": maxTaintCharacters, "taintRanges": maxTaintRanges},
 		Remedy: "put the toleration in the pod's workload, or recreate the pod",
 		Find:   findTolerations,
 	}
@@ -133,7 +141,7 @@ func indexTolerations(list []corev1.Toleration) tolerationIndex {
 		}
 		index.noExecute = append(index.noExecute, i)
 	}
-	index.tooLong = len(list) > limit.Tolerations || len(index.noExecute) > limit.NoExecuteTolerations || characters > limit.TaintCharacters || ranges > limit.TaintRanges
+	index.tooLong = len(list) > maxTolerations || len(index.noExecute) > maxNoExecuteTolerations || characters > maxTaintCharacters || ranges > maxTaintRanges
 	return index
 }
 

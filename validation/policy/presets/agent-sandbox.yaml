@@ -7,7 +7,7 @@ exemptions:
   subjects:
     serviceAccounts: [agent-sandbox-system/agent-sandbox-controller]
   guards: [owners]
-  match: [Sandbox]
+  match: [Sandbox, SandboxWarmPool]
 - reason: agent-sandbox labels a sandbox's pod
   subjects:
     serviceAccounts: [agent-sandbox-system/agent-sandbox-controller]

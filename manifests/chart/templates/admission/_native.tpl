@@ -134,7 +134,7 @@ spec:
 {{- $subjects := include "stillpod.cel.quote" "" }}
 {{- range .policy.guards }}
   {{- $names = append $names .name }}
-  {{- $_ := set $remedies .name (include "stillpod.cel.quote" .remedy) }}
+  {{- $_ := set $remedies .name (and (eq $.action "deny") .deniedRemedy | default .remedy | include "stillpod.cel.quote") }}
   {{- $holes := dict "GUARD" (include "stillpod.cel.quote" .name) "SUBJECT" .subject "OTHERWISE" (print "\n" $subjects) }}
   {{- $subjects = include "stillpod.cel.fill" (list $pieces.nativeSubject $holes) }}
 {{- end }}
