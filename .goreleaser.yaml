@@ -35,8 +35,8 @@ checksum:
 krews:
 - name: stillpod
   ids: [kubectl-stillpod]
-  homepage: https://github.com/stillpod/stillpod
-  url_template: "https://github.com/stillpod/stillpod/releases/download/{{ .Tag }}/{{ .ArtifactName }}"
+  homepage: "https://github.com/{{ .Env.GITHUB_REPOSITORY }}"
+  url_template: "https://github.com/{{ .Env.GITHUB_REPOSITORY }}/releases/download/{{ .Tag }}/{{ .ArtifactName }}"
   short_description: Find pods that were changed in place
   description: |
     Finds pods that were changed after their creation, says what applying a manifest to a live pod
@@ -48,4 +48,4 @@ snapshot:
 changelog:
   disable: true
 release:
-  github: {owner: stillpod, name: stillpod}
+  disable: true # The workflow publishes.

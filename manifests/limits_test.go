@@ -35,6 +35,9 @@ func TestPastALimitAGuardFiresAndOnlyAWholeExemptionLiftsIt(t *testing.T) {
 		{"debug", validation.EphemeralContainers, 4096, func(n int) update { return update{debuggers(n - 1), debuggers(n)} }},
 		{"owners", main, 50, func(n int) update { return update{owners(1, "a"), owners(n, "a")} }},
 		{"owners", main, 50, func(n int) update { return update{owners(n, "a"), owners(1, "a")} }},
+		{"resize", validation.Resize, 4096, func(n int) update { return update{volumes(n, "2Mi"), volumes(n, "1Mi")} }},
+		{"finalizers", main, 50, func(n int) update { return update{finalizers(1), finalizers(n)} }},
+		{"readiness", status, 100, func(n int) update { return update{conditions(1), conditions(n)} }},
 		{"labels", main, 5120, func(n int) update { return update{withLabels("l", n), relabel("l", 1)} }},
 		{"labels", main, 1000, func(n int) update { return update{nil, relabel("l", n)} }},
 		{"frozen", main, 5120, func(n int) update { return update{withAnnotations("a", 1, ""), withAnnotations("a", n, "")} }},
@@ -46,8 +49,8 @@ func TestPastALimitAGuardFiresAndOnlyAWholeExemptionLiftsIt(t *testing.T) {
 			return update{tolerate(strings.Repeat("t", 54), 89, exists, ""), tolerate(strings.Repeat("u", n-4975), 1, exists, "")}
 		}},
 		{"node-status", status, 51_996, func(n int) update { return update{nil, emptyStatuses(n)} }},
-		{"node-status", status, 121, func(n int) update { return update{statuses(numbered("c", n), 1), reverseStatuses} }},
-		{"node-status", status, 5217, func(n int) update { return update{statuses(numbered("c", n), 1), becomeReady} }},
+		{"node-status", status, 118, func(n int) update { return update{statuses(numbered("c", n), 1), reverseStatuses} }},
+		{"node-status", status, 5000, func(n int) update { return update{statuses(numbered("c", n), 1), becomeReady} }},
 	} {
 		for _, size := range []int{test.most, test.most + 1} {
 			u, name := test.of(size), fmt.Sprint(test.guard, " at ", size)
@@ -62,6 +65,16 @@ func TestPastALimitAGuardFiresAndOnlyAWholeExemptionLiftsIt(t *testing.T) {
 			if r.user = user("whole"); size > test.most && !c.agree(name, r).Allowed() {
 				t.Errorf("%s: a whole exemption does not lift it", name)
 			}
+		}
+	}
+}
+
+func TestRemovingAFinalizerPassesAtAnyLength(t *testing.T) {
+	t.Parallel()
+	c, old := install(t, onlyProfile("{extends: upstream, guards: {finalizers: deny}}")), edited(guardtest.Pod(), finalizers(3000))
+	for _, left := range []int{2999, 50, 0} {
+		if !c.agree("finalizers", request{"only", main, old, edited(old, finalizers(left)), user("developer")}).Allowed() {
+			t.Errorf("it is refused with %d left", left)
 		}
 	}
 }
@@ -138,7 +151,7 @@ func TestNoPodTakesMoreThanItsShareOfTheBudget(t *testing.T) {
 	for _, m := range metadata {
 		dearest("a pod with "+m.name, main,
 			all(m.given, containers(4096, "web:1", "1"), owners(50, "a"), tolerations),
-			all(m.change, owners(50, "b"), reverseTolerations, func(pod *corev1.Pod) {
+			all(m.change, owners(50, "b"), finalizers(50), reverseTolerations, func(pod *corev1.Pod) {
 				pod.Spec.ActiveDeadlineSeconds = new(int64(1))
 				for i := range 83 {
 					pod.Spec.Containers[i].Image = strings.Repeat("i", 109)
@@ -146,15 +159,16 @@ func TestNoPodTakesMoreThanItsShareOfTheBudget(t *testing.T) {
 			}))
 	}
 	for _, m := range metadata[:2] {
-		dearest("reordered statuses with "+m.name, status, all(m.given, statuses(numbered("c", map[bool]int{true: 121, false: 83}[m.given == nil]), 8)), all(m.change, reverseStatuses))
+		dearest("reordered statuses with "+m.name, status, all(m.given, statuses(numbered("c", map[bool]int{true: 118, false: 79}[m.given == nil]), 8)), all(m.change, reverseStatuses, conditions(100), finalizers(50)))
 	}
-	dearest("statuses of two names", status, statuses(append(slices.Repeat([]string{"a"}, 120), "b"), 8), reverseStatuses)
-	dearest("named statuses", status, statuses(numbered("c", 5217), 1), becomeReady)
+	dearest("statuses of two names", status, statuses(append(slices.Repeat([]string{"a"}, 117), "b"), 8), reverseStatuses)
+	dearest("named statuses", status, statuses(numbered("c", 5000), 1), becomeReady)
 	dearest("too many filled statuses", status, nil, func(pod *corev1.Pod) {
 		pod.Status.ContainerStatuses = slices.Repeat([]corev1.ContainerStatus{{AllocatedResources: pod.Status.ContainerStatuses[0].AllocatedResources}}, 51_990)
 	})
-	dearest("padded and reordered statuses", status, all(statuses(numbered("c", 72), 8), emptyStatuses(25_900)), func(pod *corev1.Pod) { slices.Reverse(pod.Status.ContainerStatuses[:72]) })
+	dearest("padded and reordered statuses", status, all(statuses(numbered("c", 66), 8), emptyStatuses(25_900)), func(pod *corev1.Pod) { slices.Reverse(pod.Status.ContainerStatuses[:66]) })
 	dearest("a resize", validation.Resize, containers(4096, "web:1", "1"), shrink(500))
+	dearest("a resize of volumes", validation.Resize, all(containers(4096, "web:1", "1"), volumes(4096, "2Mi")), all(shrink(500), volumes(4096, "1Mi")))
 	dearest("a resize of all", validation.Resize, containers(4096, "web:1", "1"), shrink(4096))
 	dearest("debug containers", validation.EphemeralContainers, debuggers(4095), debuggers(4096))
 	dearest("new debug containers", validation.EphemeralContainers, nil, debuggers(4096))
@@ -180,7 +194,7 @@ func TestNoPolicyTakesMoreThanItsShareOfTheBudget(t *testing.T) {
 		{"subjects: {groups: ['g*-%d']}", 31, user("ci", numbered(strings.Repeat("g", 9), 990)...)},
 		{"subjects: {groups: [g%d, h%[1]d, i%[1]d, j%[1]d]}", 156, user("ci", numbered("x", 250)...)},
 		{"subjects: {users: ['*%d" + name + "'], serviceAccounts: ['*/%[1]d" + name + "']}", 36, user("system:serviceaccount:shop:" + name + "1234567890123")},
-		{"subjects: {users: [ci]}, match: [x%d]", 330, user("ci")},
+		{"subjects: {users: [ci]}, match: [x%d]", 295, user("ci")},
 	} {
 		body := "profiles: {all: " + guardtest.Profile("deny") + "}\nexemptions:\n"
 		for i := range test.count {
@@ -232,8 +246,8 @@ func TestTheLargestPodThatAGrantCountsForLeavesRoomForTheCheck(t *testing.T) {
 	change := all(withLabels("pinned.example.com/a", 499), containers(50, "web:2", "1"), owners(50, "b"), reverseTolerations)
 	// Each number is the steps that the patterns of that endpoint's guards may take besides.
 	for patterns, r := range map[uint64]request{
-		264_000: {"only", main, old, edited(old, change), user("ci")},
-		190_000: {"only", status, old, edited(old, withLabels("pinned.example.com/a", 499), reverseStatuses), user("ci")},
+		276_000: {"only", main, old, edited(old, change), user("ci")},
+		214_000: {"only", status, old, edited(old, withLabels("pinned.example.com/a", 499), reverseStatuses), user("ci")},
 	} {
 		c.dearest = 0
 		if !c.agree(string(r.subresource), r).Allowed() || c.dearest+patterns+c.limit("policySteps") > 1_000_000 {

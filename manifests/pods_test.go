@@ -137,3 +137,23 @@ func statuses(names []string, resources int) change {
 func reverseStatuses(pod *corev1.Pod) { slices.Reverse(pod.Status.ContainerStatuses) }
 
 func becomeReady(pod *corev1.Pod) { pod.Status.ContainerStatuses[0].Ready = true }
+
+func volumes(count int, size string) change {
+	return func(pod *corev1.Pod) {
+		pod.Spec.Volumes = nil
+		for _, name := range numbered("v", count) {
+			inMemory := &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory, SizeLimit: new(resource.MustParse(size))}
+			pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{EmptyDir: inMemory}})
+		}
+	}
+}
+
+func finalizers(count int) change {
+	return func(pod *corev1.Pod) { pod.Finalizers = numbered("example.com/f", count) }
+}
+
+func conditions(count int) change {
+	return func(pod *corev1.Pod) {
+		pod.Status.Conditions = slices.Repeat([]corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}, count)
+	}
+}

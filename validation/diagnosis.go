@@ -10,6 +10,7 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/origin"
+	"github.com/stillpod/stillpod/validation/internal/workload"
 )
 
 // Origin is who made the changes that break a rule.
@@ -54,7 +55,9 @@ func (u Update) Diagnose(c Circumstances) Diagnosis {
 
 	switch {
 	case len(byAdmission) > 0:
-		sure := report.CallerSeen || !slices.ContainsFunc(byAdmission, func(f origin.Finding) bool { return !f.Unowned })
+		// A record that has not moved is either of an update that changes nothing, or of a review made
+		// by hand. Only the advice to copy the change into the workload would do harm in the first.
+		sure := report.CallerSeen || u.onlyAdvisesTheWorkload() && !slices.ContainsFunc(byAdmission, func(f origin.Finding) bool { return !f.Unowned })
 		d := Diagnosis{Origin: OriginAdmission, Blameless: len(byAdmission) == len(report.Findings) && sure}
 		d.Blameless = d.Blameless || c.ByKubernetes && len(byCaller) == 0
 		subject := "admission made this change, not the caller: "
@@ -84,6 +87,16 @@ func (u Update) Diagnose(c Circumstances) Diagnosis {
 		}
 		return d
 	}
+}
+
+func (u Update) onlyAdvisesTheWorkload() bool {
+	general := workload.Advice(u.old, "the change")
+	for v := range u.Violations() {
+		if v.Remedy != general {
+			return false
+		}
+	}
+	return true
 }
 
 // refuses returns a test of whether a change has a part in a violation.
@@ -121,7 +134,9 @@ func prefixes(path string) []string {
 
 // callersMistake returns the cause of the caller's own changes, and the end of a sentence about it.
 func (u Update) callersMistake(findings []origin.Finding, byKubernetes bool) (Cause, string) {
-	onlyRemoved := !slices.ContainsFunc(findings, func(f origin.Finding) bool { return f.Kind != diff.Removed })
+	onlyRemoved := !slices.ContainsFunc(findings, func(f origin.Finding) bool {
+		return f.Kind != diff.Removed && (len(f.Lost) == 0 || len(f.Gained) > 0)
+	})
 	switch guess := u.LikelyCause(); {
 	case byKubernetes:
 		return CauseEdit, ""

@@ -63,10 +63,13 @@ func TestDiagnose(t *testing.T) {
 		"removed with a bad record":   {given: record(entry("creator", 0, `{"f:spec":1}`)), change: noArgs, want: "unknown mutating-webhook false", says: "malformed"},
 		"removed, but never owned":    {given: record(other), change: all(noArgs, labelled), want: "unknown old-client false", says: "do not show it"},
 		"no record, and a controller": {change: noArgs, byKubernetes: true, want: "unknown mutating-webhook true", says: "make no such change"},
-		"a manifest":                  {given: ownsArgs, change: func(p *corev1.Pod) { p.Spec.NodeName = "" }, want: "unknown manifest false"},
-		"a bad label":                 {change: func(p *corev1.Pod) { p.Labels["tier"] = "?" }, want: "unknown  false"},
-		"reordered":                   {given: ownsArgs, change: reorder, want: "unknown reordered false", says: "a mutating webhook"},
-		"reordered for a controller":  {given: ownsArgs, change: reorder, byKubernetes: true, want: "unknown mutating-webhook true"},
+		"added by admission to an update that changes nothing": {
+			given: ownsArgs, change: func(p *corev1.Pod) { p.Spec.Hostname = "injected" }, want: "admission mutating-webhook true",
+		},
+		"a manifest":                 {given: ownsArgs, change: func(p *corev1.Pod) { p.Spec.NodeName = "" }, want: "unknown manifest false"},
+		"a bad label":                {change: func(p *corev1.Pod) { p.Labels["tier"] = "?" }, want: "unknown  false"},
+		"reordered":                  {given: ownsArgs, change: reorder, want: "unknown reordered false", says: "a mutating webhook"},
+		"reordered for a controller": {given: ownsArgs, change: reorder, byKubernetes: true, want: "unknown mutating-webhook true"},
 
 		"changed by its owner": {given: ownsArgs, change: all(newArgs, record(other, entry("creator", now, args))), want: "caller edit false"},
 		"changed by kubectl apply": {

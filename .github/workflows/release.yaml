@@ -14,9 +14,11 @@ jobs:
       id-token: write # keyless signing
     env:
       GH_TOKEN: ${{ github.token }}
-      IMAGE_REPOSITORY: ghcr.io/${{ github.repository }}
-      CHART_REPOSITORY: ghcr.io/${{ github.repository_owner }}/charts
     steps:
+    - name: Name the image and the chart after this repository, in the lower case that a registry needs
+      run: |
+        echo "IMAGE_REPOSITORY=ghcr.io/${GITHUB_REPOSITORY,,}" >>"$GITHUB_ENV"
+        echo "CHART_REPOSITORY=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/charts" >>"$GITHUB_ENV"
     - uses: actions/checkout@v5
       with:
         fetch-depth: 0
@@ -25,7 +27,7 @@ jobs:
       with:
         go-version: "1.26"
         cache: false # Nothing that a pull request could have written goes into a release.
-    - uses: goreleaser/goreleaser-action@v6
+    - uses: goreleaser/goreleaser-action@v7
       with:
         install-only: true
         version: "~> v2"
@@ -43,5 +45,7 @@ jobs:
     - name: Sign the checksums, and publish the release
       run: |
         cosign sign-blob --yes --bundle dist/checksums.txt.bundle dist/checksums.txt
-        gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes \
+        prerelease=false
+        if [[ ${GITHUB_REF_NAME%%+*} == *-* ]]; then prerelease=true; fi
+        gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes --prerelease="$prerelease" \
           dist/*.tar.gz dist/*.zip dist/*.tgz dist/*.sbom.json dist/checksums.txt* dist/krew/stillpod.yaml

@@ -28,7 +28,11 @@ import (
 func helm(t *testing.T, values string, args ...string) ([]byte, error) {
 	file := filepath.Join(t.TempDir(), "values.yaml")
 	harness.Must(t, os.WriteFile(file, []byte(values), 0o600))
-	command := exec.Command(harness.Path("bin/helm"), slices.Concat(args[:1], []string{harness.Path("manifests/chart"), "--values", file, "--namespace=stillpod"}, args[1:])...)
+	chart := []string{harness.Path("manifests/chart"), "--values", file, "--namespace=stillpod"}
+	if args[0] == "upgrade" {
+		chart = slices.Insert(chart, 0, "stillpod")
+	}
+	command := exec.Command(harness.Path("bin/helm"), slices.Concat(args[:1], chart, args[1:])...)
 	var complaints bytes.Buffer
 	command.Stderr = &complaints
 	output, err := command.Output()
@@ -96,7 +100,7 @@ func TestTheAPIServerAcceptsTheChart(t *testing.T) {
 				if values != install && (labels["team"] != "platform" || strings.HasPrefix(object.GetAPIVersion(), "monitoring") && labels["release"] != "metrics") {
 					t.Errorf("%s %s has the labels %v", object.GetKind(), object.GetName(), labels)
 				}
-				if install == "mode: native" && values == install && object.GroupVersionKind().Group != admissionregistrationv1.GroupName {
+				if install == "mode: native" && values == install && object.GetName() != "stillpod-granted" && object.GroupVersionKind().Group != admissionregistrationv1.GroupName {
 					t.Errorf("native mode has a %s", object.GetKind())
 				}
 			}

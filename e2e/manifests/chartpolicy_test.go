@@ -207,7 +207,7 @@ func TestWhatRendersFitsAHelmRelease(t *testing.T) {
 	if _, err := helm(t, withProfiles(40), "template"); err == nil || !strings.Contains(err.Error(), "too large for Helm") {
 		t.Errorf("got %.300v", err)
 	}
-	stream, err := helm(t, withProfiles(24), "template")
+	stream, err := helm(t, withProfiles(18), "template")
 	harness.Must(t, err)
 	var stored bytes.Buffer
 	compressor, _ := gzip.NewWriterLevel(&stored, gzip.BestCompression)

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # What "make release" runs. It fills dist/ and publishes nothing. Away from a tag, it makes a snapshot.
-# IMAGE_REPOSITORY is where the packaged chart expects the image.
+# IMAGE_REPOSITORY is where the packaged chart expects the image, and GITHUB_REPOSITORY where krew expects the archives.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 for tool in goreleaser syft; do
 	command -v $tool >/dev/null || { echo "make release needs $tool on the PATH" >&2 && exit 1; }
 done
+export GITHUB_REPOSITORY=${GITHUB_REPOSITORY:-stillpod/stillpod}
 snapshot=
 tag=$(git describe --tags --exact-match --match 'v*' 2>/dev/null) || { tag=v0.0.0-snapshot snapshot=--snapshot; }
 
@@ -14,7 +15,9 @@ tag=$(git describe --tags --exact-match --match 'v*' 2>/dev/null) || { tag=v0.0.
 rm -rf bin/release
 mkdir -p bin/release
 cp -R manifests/chart bin/release/chart
-sed "s|repository: localhost/stillpod|repository: ${IMAGE_REPOSITORY:-localhost/stillpod}|" manifests/chart/values.yaml >bin/release/chart/values.yaml
+for file in values.yaml files/defaults.yaml; do
+	sed "s|repository: localhost/stillpod|repository: ${IMAGE_REPOSITORY:-localhost/stillpod}|" manifests/chart/$file >bin/release/chart/$file
+done
 bin/helm package bin/release/chart --version "${tag#v}" --app-version "$tag" --destination bin/release
 
 goreleaser release --clean --skip=publish --parallelism 1 --timeout 2h $snapshot

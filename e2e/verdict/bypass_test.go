@@ -58,7 +58,7 @@ func TestNothingGetsPastAndNobodyIsBlocked(t *testing.T) {
 	in := s.install(t, `presets: [tekton, patroni]
 exemptions: [{reason: a virtual node, subjects: {users: [provider]}, guards: [node-status]}]
 profiles:
-  strict: {frozen: {labels: [app], annotations: [example.com/*]}}
+  strict: {guards: {readiness: deny, finalizers: deny}, frozen: {labels: [app], annotations: [example.com/*]}}
 `+probeProfile)
 	developer, tekton := caller{name: "developer"}, caller{name: "system:serviceaccount:tekton-pipelines:tekton-pipelines-controller"}
 	patroni, node := caller{name: "system:serviceaccount:shop:db", self: true}, caller{name: "system:node:node-1", groups: []string{"system:nodes"}}

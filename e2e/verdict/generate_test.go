@@ -75,12 +75,18 @@ func (g generator) update(old *corev1.Pod) (validation.Subresource, *corev1.Pod)
 			},
 			func(pod *corev1.Pod) { pod.Spec.InitContainers[0].Image = pick(g, "logs:2", "web:1") },
 			func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(60)) },
-			func(pod *corev1.Pod) { pod.Finalizers = nil },
+			func(pod *corev1.Pod) {
+				pod.Finalizers = pick(g, nil, []string{"example.com/pin"}, []string{"example.com/hold", "example.com/pin"})
+			},
 		},
 		validation.Status: {
 			g.editLabels, g.editAnnotations, g.addStatus, g.editStatuses, g.editStatuses,
 			func(pod *corev1.Pod) { pod.Status.PodIP = pick(g, "", "10.0.0.9") },
 			func(pod *corev1.Pod) { pod.Status.HostIP = "10.0.0.1" },
+			func(pod *corev1.Pod) { pod.Status.Phase = corev1.PodSucceeded },
+			func(pod *corev1.Pod) {
+				pod.Status.Conditions = []corev1.PodCondition{{Type: pick[corev1.PodConditionType](g, "Ready", "example.com/gate"), Status: "True"}}
+			},
 		},
 		validation.Resize: {
 			func(pod *corev1.Pod) { pod.Spec.Containers[0].Resources.Requests = g.amounts() },

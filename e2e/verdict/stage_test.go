@@ -58,7 +58,7 @@ func newStage(t *testing.T, auditLog string) *stage {
 	if harness.OtherAPIServer() == "" {
 		// These two want a Node for a resize.
 		flags[0] += ",PodResizeValidator,NodeDeclaredFeatureValidator"
-		flags = append(flags, "feature-gates=TaintTolerationComparisonOperators=true")
+		flags = append(flags, "feature-gates=TaintTolerationComparisonOperators=true,InPlacePodVerticalScalingMemoryBackedVolumes=true")
 	}
 	s := &stage{ControlPlane: harness.Cluster(t, auditLog, flags...), auditLog: auditLog}
 	var err error

@@ -7,7 +7,7 @@ metadata:
   labels:
     app.kubernetes.io/name: stillpod
   annotations:
-    stillpod.dev/policy-hash: "6958c9d337fc7537"
+    stillpod.dev/policy-hash: "47c5809a85299a4b"
     admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
 webhooks:
 # Exactly the updates that protect denies. With no answer, they are refused.
@@ -531,7 +531,7 @@ metadata:
   labels:
     app.kubernetes.io/name: stillpod
   annotations:
-    stillpod.dev/policy-hash: "6958c9d337fc7537"
+    stillpod.dev/policy-hash: "47c5809a85299a4b"
     stillpod.dev/profiles: "{\"breakGlassGroups\":[\"stillpod:break-glass\"],\"default\":\"advise\",\"denies\":{\"advise\":[],\"off\":[],\"protect\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\"],\"strict\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\",\"tolerations\",\"labels\",\"deadline\",\"debug\",\"resize\"],\"upstream\":[]},\"excluded\":[\"kube-system\",\"stillpod\"]}"
 spec:
   failurePolicy: Fail
@@ -564,7 +564,7 @@ metadata:
   labels:
     app.kubernetes.io/name: stillpod
   annotations:
-    stillpod.dev/policy-hash: "6958c9d337fc7537"
+    stillpod.dev/policy-hash: "47c5809a85299a4b"
 spec:
   policyName: stillpod-namespaces
   validationActions: [Deny]

@@ -46,9 +46,12 @@ func render(dir string) (map[string][]byte, error) {
 	}
 	monitoring, monitoringErr := monitoringFiles(dir, loaded)
 	schemas, schemasErr := schemaFiles()
-	if err := errors.Join(monitoringErr, schemasErr); err != nil {
+	// A template cannot read values.yaml itself.
+	values, valuesErr := os.ReadFile(filepath.Join(dir, "chart", "values.yaml"))
+	if err := errors.Join(monitoringErr, schemasErr, valuesErr); err != nil {
 		return nil, err
 	}
+	files["chart/files/defaults.yaml"] = append([]byte(generated), values...)
 	maps.Copy(files, monitoring)
 	maps.Copy(files, schemas)
 	return files, nil

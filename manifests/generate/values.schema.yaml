@@ -3,6 +3,7 @@ type: object
 additionalProperties: false
 properties:
   global: {type: object}
+  enabled: {type: boolean, description: For the condition in a parent chart.}
   mode: {enum: [webhook, native]}
   policy: {if: {type: string}, else: POLICY}
   extraLabels: &strings {type: object, additionalProperties: {type: string}}

@@ -50,6 +50,9 @@ func TestPresets(t *testing.T) {
 				main(swapImage, label("controller-revision-hash", "web-2"), label("lifecycle.apps.kruise.io/state", "Updating"), annotate("apps.kruise.io/inplace-update-state")),
 				main(label("statefulset.kubernetes.io/pod-name", "web-0"), label("apps.kubernetes.io/pod-index", "0")),
 				main(ownedBy("CloneSet")), main(ownedBy("ReplicaSet")), grow, {validation.EphemeralContainers, podtest.Debug},
+				{validation.Status, func(p *corev1.Pod) {
+					p.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse}}
+				}},
 			},
 			main(ownedBy("Secret")),
 		},
@@ -83,7 +86,11 @@ func TestPresets(t *testing.T) {
 		},
 		"kueue": {
 			account("kueue-system:kueue-controller-manager"),
-			[]write{main(label("kueue.x-k8s.io/podset", "main"), tolerate("spot", corev1.TaintEffectNoExecute, nil), func(p *corev1.Pod) { p.Finalizers = nil })},
+			[]write{
+				main(label("kueue.x-k8s.io/podset", "main"), tolerate("spot", corev1.TaintEffectNoExecute, nil), func(p *corev1.Pod) { p.Finalizers = nil }),
+				main(func(p *corev1.Pod) { p.Finalizers = append(p.Finalizers, "kueue.x-k8s.io/managed") }),
+				{validation.Status, func(p *corev1.Pod) { p.Status.Phase = corev1.PodFailed }},
+			},
 			main(label("app", "other")),
 		},
 		"vertical-pod-autoscaler": {account("kube-system:vpa-updater"), []write{grow}, main(swapImage)},
@@ -134,6 +141,7 @@ func TestPresets(t *testing.T) {
 		},
 	}
 
+	const everyGuard = "profiles: {strict: {guards: {readiness: deny, finalizers: deny}}}\n"
 	files, _ := filepath.Glob("presets/*.yaml")
 	if len(files) != len(tests) {
 		t.Errorf("%d presets have %d tests", len(files), len(tests))
@@ -141,7 +149,7 @@ func TestPresets(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
 		t.Run(name, func(t *testing.T) {
-			test, with, without := tests[name], profile(t, "strict", "presets: ["+name+"]"), profile(t, "strict", "")
+			test, with, without := tests[name], profile(t, "strict", everyGuard+"presets: ["+name+"]"), profile(t, "strict", everyGuard)
 			home := func(p *corev1.Pod) {
 				p.Namespace = cmp.Or(map[string]string{"rook": "rook-ceph", "longhorn": "longhorn-system"}[name], p.Namespace)
 			}

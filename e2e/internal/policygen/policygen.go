@@ -92,6 +92,7 @@ func (g Generator) Policy() string {
 		for _, guard := range Some(g, 6, policy.Guards()...) {
 			actions[guard] = Pick(g, "deny", "deny", "warn", "audit", "off")
 		}
+		actions["readiness"], actions["finalizers"] = Pick(g, "deny", "deny", "warn"), Pick(g, "deny", "deny", "audit")
 		frozen := map[string][]string{}
 		for _, kind := range Some(g, 2, "labels", "annotations") {
 			frozen[kind] = Some(g, 3, "app", "role", "example.com/*", "*a*", "pod-template-hash", "FROZEN_ANNOTATIONS")[g.IntN(2):]

@@ -429,10 +429,48 @@ guards:
   resources:
   - pods/resize
   subject: shownKey + " grows"
+- allKeys:
+  - phase
+  - Ready
+  - ContainersReady
+  - Initialized
+  - PodReadyToStartContainers
+  changed: '!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions
+    != oldObject.status.?conditions'
+  hint: request.?subResource.orValue("") == "status"
+  keys: |-
+    (object.status.?conditions != oldObject.status.?conditions && ((size(oldObject.status.?conditions.orValue([])) > size(object.status.?conditions.orValue([]))) ?
+    size(oldObject.status.?conditions.orValue([])) : size(object.status.?conditions.orValue([]))) > 100) ?
+    ["(too long)"] : ([optional.none()].map(always, ["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+    !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+    oldObject.status.?conditions.orValue([]).map(condition, always.orValue(true) && condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, always.orValue(true) &&
+    condition.type == name, condition.status))))[0])
+  matchSteps: 12000
+  name: readiness
+  remedy: leave this to the kubelet; to hold a pod back, give it a readiness gate
+    and set that gate's own condition
+  resources:
+  - pods/status
+  subject: shownKey + " in the status"
+- changed: ""
+  hint: object.metadata.?finalizers != oldObject.metadata.?finalizers
+  keys: |-
+    [optional.none()].map(always, [oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 50 &&
+    size(new) < size(old)) ? [] : ((size(new) > 50) ? ["(too long)"] : (new.filter(finalizer, always.orValue(true) &&
+    !(finalizer in old)))))[0])[0])[0]
+  matchSteps: 12000
+  name: finalizers
+  remedy: leave finalizers to the controller that will remove them
+  resources:
+  - pods
+  - pods/status
+  subject: '"the finalizer " + shownKey + " is added"'
 limits:
   breakGlassGroups: 10000
   changedLabels: 1000
+  conditions: 100
   containers: 4096
+  finalizers: 50
   frozenSteps: 80000
   grantedListEntries: 50
   grantedMapEntries: 500
@@ -467,7 +505,7 @@ pieces:
     !(has(exemption.names) || has(exemption.regex)) && (size(exemption.guards) == 0 || guard in exemption.guards))) ?
     [] : ([exemptions.filter(exemption, always.orValue(true) && (has(exemption.names) || has(exemption.regex)) &&
     (size(exemption.guards) == 0 || guard in exemption.guards))].map(partly, (size(partly) == 0) ?
-    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, (longest < 0) ?
     keys : (keys.filter(key, always.orValue(true) && (key == "(too long)" || !(partly.exists(m, always.orValue(true) &&
     (has(m.names) && key in m.names || has(m.regex) && size(key) < longest && key.matches(m.regex))))))))[0]))[0])).transformMap(guard, keys, always.orValue(true) &&
@@ -483,7 +521,7 @@ pieces:
     !(has(exemption.names) || has(exemption.regex)) && (size(exemption.guards) == 0 || guard in exemption.guards))) ?
     [] : ([exemptions.filter(exemption, always.orValue(true) && (has(exemption.names) || has(exemption.regex)) &&
     (size(exemption.guards) == 0 || guard in exemption.guards))].map(partly, (size(partly) == 0) ?
-    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, (longest < 0) ?
     keys : (keys.filter(key, always.orValue(true) && (key == "(too long)" || !(partly.exists(m, always.orValue(true) &&
     (has(m.names) && key in m.names || has(m.regex) && size(key) < longest && key.matches(m.regex))))))))[0]))[0])).transformMap(guard, keys, always.orValue(true) &&
@@ -524,7 +562,7 @@ pieces:
     !(has(exemption.names) || has(exemption.regex)) && (size(exemption.guards) == 0 || guard in exemption.guards))) ?
     [] : ([exemptions.filter(exemption, always.orValue(true) && (has(exemption.names) || has(exemption.regex)) &&
     (size(exemption.guards) == 0 || guard in exemption.guards))].map(partly, (size(partly) == 0) ?
-    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, (longest < 0) ?
     keys : (keys.filter(key, always.orValue(true) && (key == "(too long)" || !(partly.exists(m, always.orValue(true) &&
     (has(m.names) && key in m.names || has(m.regex) && size(key) < longest && key.matches(m.regex))))))))[0]))[0])).transformMap(guard, keys, always.orValue(true) &&
@@ -539,7 +577,7 @@ pieces:
     request.userInfo.username.matches("^system:serviceaccount:[^:/]*:[^:/]*$")) ? (request.userInfo.username.substring(22).replace(":", "/")) : ""].map(caller, [(caller == "") ?
     [] : dyn(<PRESETS>)].map(presets, [dyn(presets).transformList(i, e, always.orValue(true) && has(e.guards) &&
     (size(e.guards) == 0 || guard in e.guards), i)].map(fitting, [[left[guard][0]]].map(first, [[fitting.filter(i, always.orValue(true) &&
-    !(has(presets[i].names) || has(presets[i].regex)))].map(whole, (size(whole) > 0) ? [whole[0]] : ([[fitting.map(i, always.orValue(true), presets[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(first) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    !(has(presets[i].names) || has(presets[i].regex)))].map(whole, (size(whole) > 0) ? [whole[0]] : ([[fitting.map(i, always.orValue(true), presets[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(first) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, fitting.filter(i, always.orValue(true) &&
     longest >= 0 && first.exists(key, always.orValue(true) && key != "(too long)" && (has(presets[i].names) &&
     key in presets[i].names || has(presets[i].regex) && size(key) < longest && key.matches(presets[i].regex)))))[0]))[0]].map(fits, (size(fits) > 0) ?
@@ -556,7 +594,7 @@ pieces:
     has(exemption.guards) && !has(exemption.granted)))[0]) ? "" : ([optional.none()].map(always, [dyn([dyn(variables.deny), dyn(variables.warn), dyn(variables.audit)].transformMapEntry(i, found, found)).transformMap(guard, keys, always.orValue(true), [dyn(variables.exemptions).transformList(i, e, always.orValue(true) &&
     has(e.guards) && has(e.granted) == false && (size(e.guards) == 0 || guard in e.guards), i)].map(lifting, [lifting.filter(i, always.orValue(true) &&
     !(has(variables.exemptions[i].names) || has(variables.exemptions[i].regex)))].map(whole, (size(whole) > 0) ?
-    [whole[0]] : ([[lifting.map(i, always.orValue(true), variables.exemptions[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    [whole[0]] : ([[lifting.map(i, always.orValue(true), variables.exemptions[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, lifting.filter(i, always.orValue(true) &&
     longest >= 0 && keys.exists(key, always.orValue(true) && key != "(too long)" && (has(variables.exemptions[i].names) &&
     key in variables.exemptions[i].names || has(variables.exemptions[i].regex) && size(key) < longest &&
@@ -579,7 +617,7 @@ pieces:
     !(has(exemption.names) || has(exemption.regex)) && (size(exemption.guards) == 0 || guard in exemption.guards))) ?
     [] : ([plain.filter(exemption, always.orValue(true) && (has(exemption.names) || has(exemption.regex)) &&
     (size(exemption.guards) == 0 || guard in exemption.guards))].map(partly, (size(partly) == 0) ?
-    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, (longest < 0) ?
     keys : (keys.filter(key, always.orValue(true) && (key == "(too long)" || !(partly.exists(m, always.orValue(true) &&
     (has(m.names) && key in m.names || has(m.regex) && size(key) < longest && key.matches(m.regex))))))))[0]))[0])).transformMap(guard, keys, always.orValue(true) &&
@@ -587,14 +625,14 @@ pieces:
     !(has(exemption.names) || has(exemption.regex)) && (size(exemption.guards) == 0 || guard in exemption.guards))) ?
     [] : ([all.filter(exemption, always.orValue(true) && (has(exemption.names) || has(exemption.regex)) &&
     (size(exemption.guards) == 0 || guard in exemption.guards))].map(partly, (size(partly) == 0) ?
-    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, (longest < 0) ?
     keys : (keys.filter(key, always.orValue(true) && (key == "(too long)" || !(partly.exists(m, always.orValue(true) &&
     (has(m.names) && key in m.names || has(m.regex) && size(key) < longest && key.matches(m.regex))))))))[0]))[0])).transformMap(guard, keys, always.orValue(true) &&
     size(keys) > 0, keys)) > 0) ? "" : ([denied.transformMap(guard, keys, always.orValue(true), [dyn(variables.exemptions).transformList(i, e, always.orValue(true) &&
     has(e.guards) && has(e.granted) == true && (size(e.guards) == 0 || guard in e.guards), i)].map(lifting, [lifting.filter(i, always.orValue(true) &&
     !(has(variables.exemptions[i].names) || has(variables.exemptions[i].regex)))].map(whole, (size(whole) > 0) ?
-    [whole[0]] : ([[lifting.map(i, always.orValue(true), variables.exemptions[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    [whole[0]] : ([[lifting.map(i, always.orValue(true), variables.exemptions[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, lifting.filter(i, always.orValue(true) &&
     longest >= 0 && keys.exists(key, always.orValue(true) && key != "(too long)" && (has(variables.exemptions[i].names) &&
     key in variables.exemptions[i].names || has(variables.exemptions[i].regex) && size(key) < longest &&
@@ -611,7 +649,7 @@ pieces:
     !(has(exemption.names) || has(exemption.regex)) && (size(exemption.guards) == 0 || guard in exemption.guards))) ?
     [] : ([exemptions.filter(exemption, always.orValue(true) && (has(exemption.names) || has(exemption.regex)) &&
     (size(exemption.guards) == 0 || guard in exemption.guards))].map(partly, (size(partly) == 0) ?
-    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    keys : ([[partly].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(keys) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, (longest < 0) ?
     keys : (keys.filter(key, always.orValue(true) && (key == "(too long)" || !(partly.exists(m, always.orValue(true) &&
     (has(m.names) && key in m.names || has(m.regex) && size(key) < longest && key.matches(m.regex))))))))[0]))[0])).transformMap(guard, keys, always.orValue(true) &&
@@ -624,7 +662,7 @@ pieces:
     request.userInfo.username.matches("^system:serviceaccount:[^:/]*:[^:/]*$")) ? (request.userInfo.username.substring(22).replace(":", "/")) : ""].map(caller, [(caller == "") ?
     [] : dyn(<PRESETS>)].map(presets, [dyn(presets).transformList(i, e, always.orValue(true) && has(e.guards) &&
     (size(e.guards) == 0 || guard in e.guards), i)].map(fitting, [[left[guard][0]]].map(first, [[fitting.filter(i, always.orValue(true) &&
-    !(has(presets[i].names) || has(presets[i].regex)))].map(whole, (size(whole) > 0) ? [whole[0]] : ([[fitting.map(i, always.orValue(true), presets[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(first) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
+    !(has(presets[i].names) || has(presets[i].regex)))].map(whole, (size(whole) > 0) ? [whole[0]] : ([[fitting.map(i, always.orValue(true), presets[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(first) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, fitting.filter(i, always.orValue(true) &&
     longest >= 0 && first.exists(key, always.orValue(true) && key != "(too long)" && (has(presets[i].names) &&
     key in presets[i].names || has(presets[i].regex) && size(key) < longest && key.matches(presets[i].regex)))))[0]))[0]].map(fits, (size(fits) > 0) ?
@@ -743,6 +781,22 @@ presets:
     subjects:
       serviceAccounts:
       - kueue-system/kueue-controller-manager
+  - guards:
+    - finalizers
+    match:
+    - kueue.x-k8s.io/managed
+    reason: Kueue holds the pods that it manages
+    subjects:
+      serviceAccounts:
+      - kueue-system/kueue-controller-manager
+  - guards:
+    - readiness
+    match:
+    - phase
+    reason: Kueue fails a pod that is stuck on an unreachable node
+    subjects:
+      serviceAccounts:
+      - kueue-system/kueue-controller-manager
   longhorn:
   - guards:
     - labels
@@ -784,6 +838,14 @@ presets:
     - DaemonSet
     - ReplicaSet
     reason: OpenKruise adopts and releases its pods
+    subjects:
+      serviceAccounts:
+      - kruise-system/kruise-manager
+  - guards:
+    - readiness
+    match:
+    - Ready
+    reason: OpenKruise marks a pod unready before it updates it in place
     subjects:
       serviceAccounts:
       - kruise-system/kruise-manager

@@ -1,3 +1,4 @@
+{{- include "stillpod.defaults" . -}}
 {{- if and (eq .Values.mode "webhook") (eq .Values.certificates.source "cert-manager") }}
 # The API server trusts the CA, so renewing the serving certificate never changes the caBundle.
 apiVersion: cert-manager.io/v1

@@ -1,3 +1,4 @@
+{{- include "stillpod.defaults" . -}}
 {{- if .Values.monitoring.enabled }}
 {{- $webhook := eq .Values.mode "webhook" }}
 {{- $metadata := include "stillpod.metadata" (dict "root" . "name" "stillpod" "labels" .Values.monitoring.labels) }}

@@ -1,3 +1,4 @@
+{{- include "stillpod.defaults" . -}}
 {{- if and (eq .Values.mode "webhook") .Values.networkPolicy.enabled }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

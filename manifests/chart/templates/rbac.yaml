@@ -1,3 +1,4 @@
+{{- include "stillpod.defaults" . -}}
 # For exemptions with subjects.granted. It is bound to nobody, and aggregated into nothing.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,3 +1,4 @@
+{{- include "stillpod.defaults" . -}}
 {{- if eq .Values.mode "webhook" }}
 {{- if and .Values.hostNetwork (eq (int .Values.ports.https) 10250) }}
   {{- fail "with hostNetwork, ports.https cannot be 10250, which is the kubelet's; choose a port that is free on every node" }}

@@ -6,7 +6,7 @@ metadata:
   labels:
     app.kubernetes.io/name: stillpod
   annotations:
-    stillpod.dev/policy-hash: "6958c9d337fc7537"
+    stillpod.dev/policy-hash: "47c5809a85299a4b"
     admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
 webhooks:
 # It never patches or denies. It is a mutating webhook because only that phase sees an update

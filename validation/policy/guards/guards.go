@@ -20,5 +20,7 @@ func All() []guard.Guard {
 		deadline(),
 		debug(),
 		resize(),
+		readiness(),
+		finalizers(),
 	}
 }

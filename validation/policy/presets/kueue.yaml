@@ -12,3 +12,11 @@ exemptions:
 - reason: Kueue adds a flavor's tolerations on admission
   subjects: *manager
   guards: [tolerations]
+- reason: Kueue holds the pods that it manages
+  subjects: *manager
+  guards: [finalizers]
+  match: [kueue.x-k8s.io/managed]
+- reason: Kueue fails a pod that is stuck on an unreachable node
+  subjects: *manager
+  guards: [readiness]
+  match: [phase]

@@ -16,3 +16,7 @@ exemptions:
   subjects: *manager
   guards: [owners]
   match: [CloneSet, StatefulSet, DaemonSet, ReplicaSet]
+- reason: OpenKruise marks a pod unready before it updates it in place
+  subjects: *manager
+  guards: [readiness]
+  match: [Ready]

@@ -64,11 +64,7 @@ func Run(ctx context.Context, client cluster.Client, namespace string, manifest 
 
 // judge has the engine find all that any profile could, and keeps what the cluster's answer bears out.
 func (r *Result) judge(live, updated *corev1.Pod, answer cluster.Answer) error {
-	builtin, err := policy.Load("")
-	if err != nil {
-		return err
-	}
-	strict, err := builtin.Profile("strict")
+	strict, err := verdict.EveryGuard()
 	if err != nil {
 		return err
 	}

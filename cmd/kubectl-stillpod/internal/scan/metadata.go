@@ -9,33 +9,35 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
 
+	"github.com/stillpod/stillpod/cmd/internal/verdict"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // guards asks the engine which guard has a key, so that there is no second list of them.
-type guards struct{ strict *policy.Profile }
+type guards struct{ all *policy.Profile }
 
 func newGuards() (guards, error) {
-	builtin, err := policy.Load("")
-	if err != nil {
-		return guards{}, err
-	}
-	strict, err := builtin.Profile("strict")
-	return guards{strict}, err
+	all, err := verdict.EveryGuard()
+	return guards{all}, err
 }
 
-func (g guards) of(added metav1.ObjectMeta) string {
-	update := validation.NewUpdate(validation.Main, &corev1.Pod{}, &corev1.Pod{ObjectMeta: added})
-	for finding := range g.strict.GuardFindings(update, authenticationv1.UserInfo{}) {
+// of returns the guard that fires when an empty pod becomes this one.
+func (g guards) of(subresource validation.Subresource, pod *corev1.Pod) string {
+	for finding := range g.all.GuardFindings(validation.NewUpdate(subresource, &corev1.Pod{}, pod), authenticationv1.UserInfo{}) {
 		return finding.Guard
 	}
 	return ""
 }
 
+func (g guards) ofMetadata(added metav1.ObjectMeta) string {
+	return g.of(validation.Main, &corev1.Pod{ObjectMeta: added})
+}
+
 func (g guards) ofLabel(key string) string {
-	return g.of(metav1.ObjectMeta{Labels: map[string]string{key: ""}})
+	return g.ofMetadata(metav1.ObjectMeta{Labels: map[string]string{key: ""}})
 }
 
 func labelPath(key string) fieldpath.Path { return fieldpath.MakePathOrDie("metadata", "labels", key) }
@@ -90,9 +92,17 @@ func (e *examination) examineLabels() {
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Annotations)) {
 		if by := e.record.laterWriter(fieldpath.MakePathOrDie("metadata", "annotations", key)); by != nil && !isControlPlane(by) {
-			if guard := e.guards.of(metav1.ObjectMeta{Annotations: map[string]string{key: ""}}); guard != "" {
+			if guard := e.guards.ofMetadata(metav1.ObjectMeta{Annotations: map[string]string{key: ""}}); guard != "" {
 				e.report(guard, "metadata.annotations["+key+"]", by, "added or changed")
 			}
+		}
+	}
+}
+
+func (e *examination) examineFinalizers() {
+	for _, finalizer := range e.Finalizers {
+		if by := e.record.laterWriter(fieldpath.MakePathOrDie("metadata", "finalizers", value.NewValueInterface(finalizer))); by != nil && !isControlPlane(by) {
+			e.report("finalizers", "metadata.finalizers", by, fmt.Sprintf("%q was added", finalizer))
 		}
 	}
 }

@@ -25,6 +25,8 @@ func examine(pod *corev1.Pod, owners *owners, guards guards) *examination {
 	e.examineSpec()
 	e.examineOwners()
 	e.examineLabels()
+	e.examineFinalizers()
+	e.examineReadiness()
 	return e
 }
 

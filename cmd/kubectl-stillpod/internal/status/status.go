@@ -78,6 +78,7 @@ func Run(ctx context.Context, client cluster.Client, options Options) (Report, e
 		return Report{}, err
 	}
 	in.checkRelease(server.Major + "." + strings.TrimSuffix(server.Minor, "+"))
+	in.checkSubresources()
 
 	var errs []error
 	in.objects, errs = install.Read(ctx, client)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -74,7 +75,15 @@ func try(ctx context.Context, client cluster.Client, pod *corev1.Pod, patch stri
 	if err != nil {
 		return Update{}, err
 	}
-	update := Update{Refusal: answer.Refusal, Warnings: answer.Warnings}
+	update := Update{Refusal: answer.Refusal}
+	for _, warning := range answer.Warnings {
+		if !strings.HasPrefix(warning, "stillpod: instead: ") {
+			update.Warnings = append(update.Warnings, withoutRemedies(warning))
+		}
+	}
+	if answer.Refusal != nil && answer.Refusal.By == cluster.Stillpod {
+		update.Refusal.Message = withoutRemedies(answer.Refusal.Message)
+	}
 	if answer.Refusal == nil {
 		answer.Pod.Finalizers = pod.Finalizers
 		update.Changed, err = fields.Changed(pod, answer.Pod)
@@ -91,4 +100,9 @@ func try(ctx context.Context, client cluster.Client, pod *corev1.Pod, patch stri
 		update.Changed = answer.Refusal.Fields
 	}
 	return update, nil
+}
+
+// withoutRemedies drops stillpod's advice on where else to make a change, since these updates make none.
+func withoutRemedies(message string) string {
+	return regexp.MustCompile(`; instead: .*?(\. Guard |; if you meant | \[stillpod |$)`).ReplaceAllString(message, "$1")
 }

@@ -7,6 +7,7 @@ stillpod.admission prints the objects. It takes:
   catalog     files/catalog.yaml: what is built in, and all the CEL
   mode        webhook or native
   namespace   stillpod's own
+  judgesOwnNamespace  whether that is not excluded, since it is a parent chart's too
   explain     whether to add the webhook for /explain
   labels      more labels for every object
   annotations more annotations for the webhook configurations
@@ -30,7 +31,7 @@ stillpod.admission prints the objects. It takes:
   {{- fail (printf "the policy is too large: it has %d profiles and %d exemptions, and the limits are 100 and 1000" (len .policy.profiles) (len .policy.exemptions)) }}
 {{- end }}
 {{- $_ = set . "hash" (include "stillpod.hash" .policy) }}
-{{- $_ = set . "excluded" (concat (list "kube-system" .namespace) (.policy.excludedNamespaces | default list) | uniq) }}
+{{- $_ = set . "excluded" (concat (ternary (list "kube-system") (list "kube-system" .namespace) (not (empty .judgesOwnNamespace))) (.policy.excludedNamespaces | default list) | uniq) }}
 {{- $_ = set . "labelValues" (append (keys .policy.profiles) "off" | uniq | sortAlpha) }}
 {{- $_ = set . "labelHoles" (dict "LABEL_VALUES" (include "stillpod.cel.list" .labelValues) "DEFAULT_PROFILE" (include "stillpod.cel.quote" .policy.defaultProfile)) }}
 {{- $_ = set . "builtin" (include "stillpod.builtinExemptions" . | fromJson | values) }}

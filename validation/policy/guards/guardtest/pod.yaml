@@ -13,6 +13,7 @@ spec:
   - {name: app, image: "web:1", resources: {requests: {cpu: 100m, memory: 1Gi}, limits: {cpu: "1", memory: 2Gi}}}
   - {name: proxy, image: "proxy:1"}
 status:
+  phase: Running
   qosClass: Burstable
   podIP: 10.244.0.5
   podIPs: [{ip: 10.244.0.5}]

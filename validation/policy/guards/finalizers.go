@@ -1,0 +1,40 @@
+package guards
+
+import (
+	"slices"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/text"
+)
+
+const maxFinalizers = 50
+
+// A finalizer keeps a deleted pod, and with it its name, its volumes and its namespace.
+func finalizers() guard.Guard {
+	const remedy = "leave finalizers to the controller that will remove them"
+	return guard.Guard{
+		Name:   "finalizers",
+		On:     []validation.Subresource{validation.Main, validation.Status},
+		Reads:  []string{"metadata.finalizers"},
+		Limits: map[string]int{"finalizers": maxFinalizers},
+		Remedy: remedy,
+		Find: func(e guard.Edit) (changes []guard.Change) {
+			old, new := e.Old.Finalizers, e.New.Finalizers
+			// Removing one has to pass whatever the length, and a pod that has so many is pinned already.
+			if len(old) > maxFinalizers && len(new) < len(old) || slices.Equal(old, new) {
+				return nil
+			} else if len(new) > maxFinalizers {
+				return tooLong("metadata.finalizers")
+			}
+			for _, finalizer := range new {
+				if !slices.Contains(old, finalizer) {
+					changes = append(changes, guard.Change{
+						Field: "metadata.finalizers", Key: finalizer, Reason: text.Quote(finalizer) + " is added, which keeps the pod when it is deleted", Remedy: remedy,
+					})
+				}
+			}
+			return changes
+		},
+	}
+}

@@ -1,0 +1,57 @@
+package guards
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/diff"
+	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/text"
+)
+
+const maxConditions = 100
+
+// A pod that is marked Ready gets a Service's traffic, and one that is marked Succeeded completes
+// its Job. The pod's own node never gets here.
+func readiness() guard.Guard {
+	const remedy = "leave this to the kubelet; to hold a pod back, give it a readiness gate and set that gate's own condition"
+	keys := []string{"phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"}
+	return guard.Guard{
+		Name:    "readiness",
+		On:      []validation.Subresource{validation.Status},
+		Reads:   []string{"status.phase", "status.conditions"},
+		AllKeys: keys,
+		Limits:  map[string]int{"conditions": maxConditions},
+		Remedy:  remedy,
+		Find: func(e guard.Edit) (changes []guard.Change) {
+			const byAnother = " by someone other than the pod's node"
+			old, new := &e.Old.Status, &e.New.Status
+			conditionsChanged := !diff.Equal(&old.Conditions, &new.Conditions)
+			if conditionsChanged && max(len(old.Conditions), len(new.Conditions)) > maxConditions {
+				return tooLong("status.conditions")
+			}
+			if old.Phase != new.Phase {
+				reason := "changed from " + text.Quote(string(old.Phase)) + " to " + text.Quote(string(new.Phase)) + byAnother
+				changes = append(changes, guard.Change{Field: "status.phase", Key: "phase", Reason: reason, Remedy: remedy})
+			}
+			for _, key := range keys[1:] {
+				if conditionsChanged && !slices.Equal(statusesOf(key, old), statusesOf(key, new)) {
+					changes = append(changes, guard.Change{Field: "status.conditions[" + key + "]", Key: key, Reason: "changed" + byAnother, Remedy: remedy})
+				}
+			}
+			return changes
+		},
+	}
+}
+
+// statusesOf has them all, in order, since Kubernetes lets a condition's type repeat.
+func statusesOf(conditionType string, status *corev1.PodStatus) (statuses []corev1.ConditionStatus) {
+	for _, condition := range status.Conditions {
+		if string(condition.Type) == conditionType {
+			statuses = append(statuses, condition.Status)
+		}
+	}
+	return statuses
+}
