@@ -9,7 +9,11 @@ CONTROL_PLANE := bin/kube-apiserver bin/etcd
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 TOOLS := bin/helm bin/promtool
 
-.PHONY: help build test test-unit test-e2e lint fuzz bench image manifests install-self-signed e2e-kind release clean
+# The programs that e2e-tools runs. Those of the second list build from Go modules, and are run only on request.
+QUICK_TOOLS := bin/conda/bin/vault bin/tools/oldclient
+MODULE_TOOLS := bin/tools/tekton bin/tools/vpa-updater bin/tools/kuberay bin/tools/agent-sandbox bin/tools/kwok
+
+.PHONY: help build test test-unit test-e2e e2e-tools e2e-tools-quick lint fuzz bench image manifests install-self-signed e2e-kind release clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -24,11 +28,18 @@ test-unit: ## Run the unit tests, with the race detector where cgo allows it
 	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) $$(go list ./... | grep -v /manifests)
 
 test-e2e: $(CONTROL_PLANE) $(TOOLS) ## Test against Kubernetes' own validation and a real kube-apiserver
-	cd e2e && go test -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v /kind)
+	cd e2e && go test -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v -e /kind -e /tools)
 
-lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on both modules
+e2e-tools-quick: $(CONTROL_PLANE) $(QUICK_TOOLS) ## Run Kubernetes' controllers, an old client, Patroni and Vault under strict (needs Linux, micromamba and Debian's patroni)
+	cd e2e && go test -count=1 -v -timeout 30m ./tools -run 'Kubernetes|OldClient|Patroni|Vault'
+
+e2e-tools: $(CONTROL_PLANE) $(QUICK_TOOLS) $(MODULE_TOOLS) ## The same, and Tekton, the VPA updater, KubeRay, agent-sandbox and KWOK
+	cd e2e && go test -count=1 -v -timeout 30m ./tools
+
+lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on every module
 	go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
 	cd e2e && go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
+	cd e2e/tools/oldclient && go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
 
 FUZZ_TIME ?= 5m
 fuzz: ## Fuzz the fast decoder against the plain one, for FUZZ_TIME
@@ -76,3 +87,30 @@ bin/promtool: bin/promtool-$(PROMETHEUS_VERSION)
 bin/promtool-$(PROMETHEUS_VERSION):
 	dir=$$(mktemp -d) && cd $$dir && go mod init promtool && go get github.com/prometheus/prometheus/cmd/promtool@$(PROMETHEUS_VERSION) && \
 		go build -tags remove_all_sd -o $(CURDIR)/$@ github.com/prometheus/prometheus/cmd/promtool && rm -r $$dir
+
+bin/conda/bin/vault:
+	micromamba create -y -q -p $(BIN)/conda -c conda-forge vault=2.0.1 kubernetes-server=1.34.3
+
+bin/tools/oldclient: $(wildcard e2e/tools/oldclient/*)
+	go build -C e2e/tools/oldclient -o $(CURDIR)/$@
+
+# module_tool builds a command, and links its module beside it, for the manifests there. It takes the module and the path in it.
+define module_tool
+	mkdir -p bin/tools && module=$$(cd / && go mod download -json $(1) | sed -n 's/.*"Dir": "\(.*\)",/\1/p') && \
+		ln -sfn $$module $@.module && CGO_ENABLED=0 go build -C $$module -mod=readonly -o $(CURDIR)/$@ $(2)
+endef
+
+bin/tools/tekton:
+	$(call module_tool,github.com/tektoncd/pipeline@v1.15.0,./cmd/controller)
+
+bin/tools/vpa-updater:
+	$(call module_tool,k8s.io/autoscaler/vertical-pod-autoscaler@v1.7.1,./pkg/updater)
+
+bin/tools/kuberay:
+	$(call module_tool,github.com/ray-project/kuberay/ray-operator@v1.7.0,.)
+
+bin/tools/agent-sandbox:
+	$(call module_tool,sigs.k8s.io/agent-sandbox@v0.5.6,./cmd/agent-sandbox-controller)
+
+bin/tools/kwok:
+	$(call module_tool,sigs.k8s.io/kwok@v0.8.0,./cmd/kwok)

@@ -19,6 +19,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 const (
@@ -39,7 +41,7 @@ func TestAPIServer(t *testing.T) {
 	// With a cache, a write that follows another closely can be admitted twice, and then counts twice.
 	s.ControlPlane = harness.Cluster(t, s.auditLog, "watch-cache=false")
 	s.aggregateEditRole(t)
-	s.registerShippedWebhooks(t)
+	s.registerWebhooks(t)
 
 	t.Run("an editor is refused an image swap under protect", s.editorIsRefused)
 	t.Run("an editor is warned under advise", s.editorIsWarned)
@@ -72,11 +74,12 @@ func (s *suite) aggregateEditRole(t *testing.T) {
 	})
 }
 
-func (s *suite) registerShippedWebhooks(t *testing.T) {
-	validating, err := s.stillpod.ShippedWebhooks()
+func (s *suite) registerWebhooks(t *testing.T) {
+	loaded, err := policy.Load("testdata/policy.yaml")
 	harness.Must(t, err)
-	_, err = s.Client.AdmissionregistrationV1().ValidatingWebhookConfigurations().Create(t.Context(), validating, metav1.CreateOptions{})
+	stream, err := manifests.Admission(loaded, manifests.Options{})
 	harness.Must(t, err)
+	harness.Must(t, s.Install(harness.Trial{Server: s.stillpod}, stream))
 	explain, err := harness.ReadYAML[admissionregistrationv1.MutatingWebhookConfiguration]("manifests/components/explain/webhook.yaml")
 	harness.Must(t, err)
 	explain.Webhooks[0].ClientConfig = s.stillpod.ClientConfig("/explain")

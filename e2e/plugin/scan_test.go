@@ -47,6 +47,7 @@ type scanCase struct {
 }
 
 func scanCases(revised func(kind, revision string) func(*corev1.Pod)) map[string]scanCase {
+	const ready = `{"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}`
 	injected := func(pod *corev1.Pod) { pod.Annotations = map[string]string{patchAnnotation: inject} }
 	gated := func(pod *corev1.Pod) {
 		pod.Spec.NodeName, pod.Spec.SchedulingGates = "", []corev1.PodSchedulingGate{{Name: "example.com/quota"}}
@@ -58,7 +59,10 @@ func scanCases(revised func(kind, revision string) func(*corev1.Pod)) map[string
 		"untouched-bare":     {creator: "kubectl-run"},
 		"injected":           {given: injected},
 		"injected-bare":      {given: injected, creator: "kubectl-run"},
-		"annotated":          {edits: []edit{{"cni", note, "status"}, {"kubectl-annotate", `{"metadata": {"annotations": {"a": "b"}, "finalizers": ["example.com/hold"]}}`}}},
+		"annotated":          {edits: []edit{{"cni", note, "status"}, {"kubectl-annotate", `{"metadata": {"annotations": {"a": "b"}}}`}}},
+		"reported":           {edits: []edit{{"kubelet", ready, "status"}, {"balancer", `{"status": {"conditions": [{"type": "example.com/gate", "status": "True"}]}}`, "status"}}},
+		"marked-ready":       {edits: []edit{{"anyone", ready, "status"}}, want: []string{"readiness status.phase anyone", "readiness status.conditions[Ready] anyone"}},
+		"pinned":             {edits: []edit{{"anyone", `{"metadata": {"finalizers": ["example.com/hold"]}}`}}, want: []string{"finalizers metadata.finalizers anyone"}},
 		"annotated-by-maker": {creator: "kubectl", edits: []edit{{"kubectl", note}}},
 		"ungated":            {given: gated, edits: []edit{{"queue", `{"spec": {"schedulingGates": null}}`}}},
 		"ungated-bare":       {given: gated, creator: "kubectl-run", edits: []edit{{"queue", `{"spec": {"schedulingGates": null}}`}}},

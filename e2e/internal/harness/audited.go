@@ -7,7 +7,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
 // Login returns the configuration of an administrator with that name and those further groups.
@@ -27,8 +26,8 @@ func AuditedCluster(t testing.TB, policyFile, auditLog, webhookURL string) Login
 	cluster := Cluster(t, "", "audit-policy-file="+policyFile, "audit-log-path="+auditLog,
 		"audit-webhook-config-file="+webhookFile, "audit-webhook-batch-max-wait=100ms", "disable-admission-plugins=ServiceAccount")
 	return func(user string, groups ...string) *rest.Config {
-		added, err := cluster.environment.AddUser(envtest.User{Name: user, Groups: append(groups, "system:masters")}, &rest.Config{QPS: -1})
+		config, err := cluster.User(user, append(groups, "system:masters")...)
 		Must(t, err)
-		return added.Config()
+		return config
 	}
 }

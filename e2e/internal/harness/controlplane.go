@@ -102,6 +102,15 @@ func (c *ControlPlane) Install(trial Trial, stream []byte) error {
 	return c.Create(objects...)
 }
 
+// User returns the configuration of a client with a certificate for that name and those groups.
+func (c *ControlPlane) User(name string, groups ...string) (*rest.Config, error) {
+	added, err := c.environment.AddUser(envtest.User{Name: name, Groups: groups}, &rest.Config{QPS: -1})
+	if err != nil {
+		return nil, err
+	}
+	return added.Config(), nil
+}
+
 // Stop ends both processes and removes their data.
 func (c *ControlPlane) Stop() error { return c.environment.Stop() }
 
