@@ -44,7 +44,7 @@ func TestPatroni(t *testing.T) {
 			"ca.crt": string(config.CAData),
 			"kubeconfig": fmt.Sprintf(`{current-context: a, contexts: [{name: a, context: {cluster: a, user: a}}],
   clusters: [{name: a, cluster: {server: %q, certificate-authority: ca.crt}}], users: [{name: a, user: {token: %q}}]}`, config.Host, config.BearerToken),
-			"patroni.yaml": fmt.Sprintf(`{scope: db, name: db-0, kubernetes: {namespace: shop, labels: {app: db}}, bootstrap: {dcs: {loop_wait: 1}},
+			"patroni.yaml": fmt.Sprintf(`{scope: db, name: db-0, kubernetes: {context: a, namespace: shop, labels: {app: db}}, bootstrap: {dcs: {loop_wait: 1}},
   restapi: {listen: %q, connect_address: "db-0:8008"},
   postgresql: {listen: %q, connect_address: "db-0:5432", bin_dir: %s, data_dir: data, pgpass: pgpass, parameters: {unix_socket_directories: ""},
     authentication: {superuser: {username: postgres}, replication: {username: standby}}}}`, freeAddress(b.t), freeAddress(b.t), postgres[0]),
