@@ -67,8 +67,10 @@ release: bin/helm ## Build every release artifact into dist/, and publish nothin
 clean: ## Remove what was built
 	rm -rf bin dist
 
+# Helm and some of the tools ask for its version.
 bin/kube-apiserver: e2e/go.mod
-	cd e2e && go build -o $(BIN)/kube-apiserver k8s.io/kubernetes/cmd/kube-apiserver && touch $(BIN)/kube-apiserver
+	cd e2e && go build -ldflags "-X k8s.io/component-base/version.gitVersion=$$(go list -m -f '{{.Version}}' k8s.io/kubernetes)" \
+		-o $(BIN)/kube-apiserver k8s.io/kubernetes/cmd/kube-apiserver && touch $(BIN)/kube-apiserver
 
 bin/etcd: e2e/go.mod
 	cd e2e && go build -o $(BIN)/etcd go.etcd.io/etcd/server/v3 && touch $(BIN)/etcd

@@ -122,8 +122,8 @@ func TestAGrant(t *testing.T) {
 		{"another guard alone", nil, deadline, staff, "exempt", false},
 		{"a warning", nil, relabel("l", 1), staff, "warn", false},
 		{"a routine update", nil, withAnnotations("a", 1, ""), staff, "allow", false},
-		{"the most containers", containers(50, "web:1", "1"), setImage("web:2"), staff, "exempt", true},
-		{"too many containers", containers(51, "web:1", "1"), setImage("web:2"), staff, "deny", false},
+		{"the most containers", containers(50, "web:1"), setImage("web:2"), staff, "exempt", true},
+		{"too many containers", containers(51, "web:1"), setImage("web:2"), staff, "deny", false},
 		{"too many annotations", nil, all(setImage("web:2"), withAnnotations("a", 498, "")), staff, "deny", false},
 	} {
 		old := edited(guardtest.Pod(), test.given)

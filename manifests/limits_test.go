@@ -29,9 +29,9 @@ func TestPastALimitAGuardFiresAndOnlyAWholeExemptionLiftsIt(t *testing.T) {
 		most        int
 		of          func(size int) update
 	}{
-		{"image", main, 4096, func(n int) update { return update{containers(n, "web:1", "1"), setImage("web:2")} }},
-		{"resize", validation.Resize, 4096, func(n int) update { return update{containers(n, "web:1", "1"), shrink(1)} }},
-		{"resize", validation.Resize, 500, func(n int) update { return update{containers(n, "web:1", "1"), shrink(n)} }},
+		{"image", main, 4096, func(n int) update { return update{containers(n, "web:1"), setImage("web:2")} }},
+		{"resize", validation.Resize, 4096, func(n int) update { return update{containers(n, "web:1"), shrink(1)} }},
+		{"resize", validation.Resize, 500, func(n int) update { return update{containers(n, "web:1"), shrink(n)} }},
 		{"debug", validation.EphemeralContainers, 4096, func(n int) update { return update{debuggers(n - 1), debuggers(n)} }},
 		{"owners", main, 50, func(n int) update { return update{owners(1, "a"), owners(n, "a")} }},
 		{"owners", main, 50, func(n int) update { return update{owners(n, "a"), owners(1, "a")} }},
@@ -150,7 +150,7 @@ func TestNoPodTakesMoreThanItsShareOfTheBudget(t *testing.T) {
 	tolerations := all(tolerate(long, 105, exists, ""), tolerate("r", 5, "Gt", ""), tolerate("n", 890, exists, "NoSchedule"))
 	for _, m := range metadata {
 		dearest("a pod with "+m.name, main,
-			all(m.given, containers(4096, "web:1", "1"), owners(50, "a"), tolerations),
+			all(m.given, containers(4096, "web:1"), owners(50, "a"), tolerations),
 			all(m.change, owners(50, "b"), finalizers(50), reverseTolerations, func(pod *corev1.Pod) {
 				pod.Spec.ActiveDeadlineSeconds = new(int64(1))
 				for i := range 83 {
@@ -167,9 +167,9 @@ func TestNoPodTakesMoreThanItsShareOfTheBudget(t *testing.T) {
 		pod.Status.ContainerStatuses = slices.Repeat([]corev1.ContainerStatus{{AllocatedResources: pod.Status.ContainerStatuses[0].AllocatedResources}}, 51_990)
 	})
 	dearest("padded and reordered statuses", status, all(statuses(numbered("c", 66), 8), emptyStatuses(25_900)), func(pod *corev1.Pod) { slices.Reverse(pod.Status.ContainerStatuses[:66]) })
-	dearest("a resize", validation.Resize, containers(4096, "web:1", "1"), shrink(500))
-	dearest("a resize of volumes", validation.Resize, all(containers(4096, "web:1", "1"), volumes(4096, "2Mi")), all(shrink(500), volumes(4096, "1Mi")))
-	dearest("a resize of all", validation.Resize, containers(4096, "web:1", "1"), shrink(4096))
+	dearest("a resize", validation.Resize, containers(4096, "web:1"), shrink(500))
+	dearest("a resize of volumes", validation.Resize, all(containers(4096, "web:1"), volumes(4096, "2Mi")), all(shrink(500), volumes(4096, "1Mi")))
+	dearest("a resize of all", validation.Resize, containers(4096, "web:1"), shrink(4096))
 	dearest("debug containers", validation.EphemeralContainers, debuggers(4095), debuggers(4096))
 	dearest("new debug containers", validation.EphemeralContainers, nil, debuggers(4096))
 	dearest("images as long as a request", main, setImage(strings.Repeat("a", 1_500_000)), setImage(strings.Repeat("a", 3_000_000)))
@@ -216,7 +216,7 @@ func TestCostGrowsNoFasterThanAList(t *testing.T) {
 	c := install(t, onlyProfile(guardtest.Profile("deny")))
 	for name, of := range map[string]func(size int) (validation.Subresource, change, change){
 		"containers": func(n int) (validation.Subresource, change, change) {
-			return main, containers(n, "a", "1"), setImage("b")
+			return main, containers(n, "a"), setImage("b")
 		},
 		"labels":      func(n int) (validation.Subresource, change, change) { return main, withLabels("l", n), relabel("l", 1) },
 		"annotations": func(n int) (validation.Subresource, change, change) { return main, nil, withAnnotations("a", n, "") },
@@ -241,9 +241,9 @@ func TestTheLargestPodThatAGrantCountsForLeavesRoomForTheCheck(t *testing.T) {
 	t.Parallel()
 	c := install(t, onlyProfile(guardtest.Profile("deny"))+"exemptions: [{reason: test, subjects: {granted: true}}]")
 	c.granted = true
-	given := all(withLabels("pinned.example.com/", 499), containers(50, "web:1", "1"), owners(50, "a"), tolerate(strings.Repeat("t", 98), 45, exists, ""), statuses(numbered("c", 50), 8))
+	given := all(withLabels("pinned.example.com/", 499), containers(50, "web:1"), owners(50, "a"), tolerate(strings.Repeat("t", 98), 45, exists, ""), statuses(numbered("c", 50), 8))
 	old := edited(guardtest.Pod(), given)
-	change := all(withLabels("pinned.example.com/a", 499), containers(50, "web:2", "1"), owners(50, "b"), reverseTolerations)
+	change := all(withLabels("pinned.example.com/a", 499), containers(50, "web:2"), owners(50, "b"), reverseTolerations)
 	// Each number is the steps that the patterns of that endpoint's guards may take besides.
 	for patterns, r := range map[uint64]request{
 		276_000: {"only", main, old, edited(old, change), user("ci")},

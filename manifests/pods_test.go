@@ -41,12 +41,12 @@ func setImage(image string) change {
 }
 
 // containers gives the pod so many, all with one image and one request.
-func containers(count int, image, cpu string) change {
+func containers(count int, image string) change {
 	return func(pod *corev1.Pod) {
 		pod.Spec.InitContainers, pod.Spec.Containers = nil, nil
 		for _, name := range numbered("c", count) {
 			pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: name, Image: image, Resources: corev1.ResourceRequirements{
-				Requests: corev1.ResourceList{"cpu": resource.MustParse(cpu)},
+				Requests: corev1.ResourceList{"cpu": resource.MustParse("1")},
 			}})
 		}
 	}

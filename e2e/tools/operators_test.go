@@ -3,6 +3,8 @@ package tools
 import (
 	"fmt"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -68,11 +70,16 @@ func TestVerticalPodAutoscaler(t *testing.T) {
 func TestKubeRay(t *testing.T) {
 	needs(t, "presets: [kuberay]", func(b *bed) func() error {
 		b.applyShipped("kuberay", "config/crd/bases/*.yaml")
-		b.apply(`{apiVersion: ray.io/v1, kind: RayService, metadata: {name: model, namespace: shop}, spec: {excludeHeadPodFromServeSvc: true,
-  rayClusterConfig: {headGroupSpec: {rayStartParams: {}, template: {spec: {containers: [{name: ray, image: "example.com/ray:1"}]}}}}}}`)
+		// The operator puts the head behind the Service once its proxy answers.
+		proxy := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+		b.t.Cleanup(proxy.Close)
+		b.apply(fmt.Sprintf(`{apiVersion: ray.io/v1, kind: RayService, metadata: {name: model, namespace: shop}, spec: {rayClusterConfig: {headGroupSpec: {
+  template: {spec: {nodeName: node-1, containers: [{name: ray, image: "example.com/ray:1", ports: [{name: serve, containerPort: %d}]}]}}}}}}`, proxy.Listener.Addr().(*net.TCPAddr).Port))
 		b.run(program("tools/kuberay", "--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0"),
 			"KUBECONFIG="+b.kubeconfig("default/kuberay-operator"))
-		return b.hasLabel(b.only("ray.io/node-type").Name, "ray.io/serve", "false")
+		head := b.only("ray.io/node-type").Name
+		b.report(head, `{"podIP": "127.0.0.1"}`)
+		return b.hasLabel(head, "ray.io/serve", "true")
 	})
 }
 
