@@ -124,7 +124,7 @@ func TestAGrant(t *testing.T) {
 		{"a routine update", nil, withAnnotations("a", 1, ""), staff, "allow", false},
 		{"the most containers", containers(50, "web:1"), setImage("web:2"), staff, "exempt", true},
 		{"too many containers", containers(51, "web:1"), setImage("web:2"), staff, "deny", false},
-		{"too many annotations", nil, all(setImage("web:2"), withAnnotations("a", 498, "")), staff, "deny", false},
+		{"too many annotations", nil, all(setImage("web:2"), withAnnotations("a", 298, "")), staff, "deny", false},
 	} {
 		old := edited(guardtest.Pod(), test.given)
 		r := request{"only", validation.Main, old, edited(old, test.change), test.user}

@@ -241,13 +241,13 @@ func TestTheLargestPodThatAGrantCountsForLeavesRoomForTheCheck(t *testing.T) {
 	t.Parallel()
 	c := install(t, onlyProfile(guardtest.Profile("deny"))+"exemptions: [{reason: test, subjects: {granted: true}}]")
 	c.granted = true
-	given := all(withLabels("pinned.example.com/", 499), containers(50, "web:1"), owners(50, "a"), tolerate(strings.Repeat("t", 98), 45, exists, ""), statuses(numbered("c", 50), 8))
+	given := all(withLabels("pinned.example.com/", 299), containers(50, "web:1"), owners(50, "a"), tolerate(strings.Repeat("t", 98), 45, exists, ""), statuses(numbered("c", 50), 8))
 	old := edited(guardtest.Pod(), given)
-	change := all(withLabels("pinned.example.com/a", 499), containers(50, "web:2"), owners(50, "b"), reverseTolerations)
+	change := all(withLabels("pinned.example.com/a", 299), containers(50, "web:2"), owners(50, "b"), reverseTolerations)
 	// Each number is the steps that the patterns of that endpoint's guards may take besides.
 	for patterns, r := range map[uint64]request{
 		276_000: {"only", main, old, edited(old, change), user("ci")},
-		214_000: {"only", status, old, edited(old, withLabels("pinned.example.com/a", 499), reverseStatuses), user("ci")},
+		214_000: {"only", status, old, edited(old, withLabels("pinned.example.com/a", 299), reverseStatuses), user("ci")},
 	} {
 		c.dearest = 0
 		if !c.agree(string(r.subresource), r).Allowed() || c.dearest+patterns+c.limit("policySteps") > 1_000_000 {

@@ -473,7 +473,7 @@ limits:
   finalizers: 50
   frozenSteps: 80000
   grantedListEntries: 50
-  grantedMapEntries: 500
+  grantedMapEntries: 300
   groupCharacters: 12800
   groupSteps: 40000
   groups: 250
@@ -514,7 +514,7 @@ pieces:
     size(found) > 0 && [optional.none()].map(always, [dyn(<EXEMPTION_LIST>).filter(exemption, always.orValue(true) &&
     has(exemption.guards))].map(all, [(all.exists(exemption, always.orValue(true) && has(exemption.granted) &&
     found.exists(guard, always.orValue(true) && (size(exemption.guards) == 0 || guard in exemption.guards))) &&
-    [oldObject, object].all(pod, size(pod.metadata.?labels.orValue({})) + size(pod.metadata.?annotations.orValue({})) <= 500 &&
+    [oldObject, object].all(pod, size(pod.metadata.?labels.orValue({})) + size(pod.metadata.?annotations.orValue({})) <= 300 &&
     [size(dyn(pod.spec.?initContainers.orValue([])) + dyn(pod.spec.containers)), size(pod.spec.?ephemeralContainers.orValue([])), size(pod.spec.?tolerations.orValue([])), size(pod.status.?initContainerStatuses.orValue([])) + size(pod.status.?containerStatuses.orValue([]))].max() <= 50) &&
     authorizer.group("stillpod.dev").resource("exemptions").namespace(request.namespace).name(oldObject.metadata.name).check("use").allowed()) ?
     all : (all.filter(exemption, always.orValue(true) && !has(exemption.granted)))].map(exemptions, size(found.transformMap(guard, keys, always.orValue(true), (exemptions.exists(exemption, always.orValue(true) &&
@@ -555,7 +555,7 @@ pieces:
     size(variables.deny) == 0 || [optional.none()].map(always, [dyn(variables.exemptions).filter(exemption, always.orValue(true) &&
     has(exemption.guards))].map(all, [(all.exists(exemption, always.orValue(true) && has(exemption.granted) &&
     variables.deny.exists(guard, always.orValue(true) && (size(exemption.guards) == 0 || guard in exemption.guards))) &&
-    [oldObject, object].all(pod, size(pod.metadata.?labels.orValue({})) + size(pod.metadata.?annotations.orValue({})) <= 500 &&
+    [oldObject, object].all(pod, size(pod.metadata.?labels.orValue({})) + size(pod.metadata.?annotations.orValue({})) <= 300 &&
     [size(dyn(pod.spec.?initContainers.orValue([])) + dyn(pod.spec.containers)), size(pod.spec.?ephemeralContainers.orValue([])), size(pod.spec.?tolerations.orValue([])), size(pod.status.?initContainerStatuses.orValue([])) + size(pod.status.?containerStatuses.orValue([]))].max() <= 50) &&
     authorizer.group("stillpod.dev").resource("exemptions").namespace(request.namespace).name(oldObject.metadata.name).check("use").allowed()) ?
     all : (all.filter(exemption, always.orValue(true) && !has(exemption.granted)))].map(exemptions, size(variables.deny.transformMap(guard, keys, always.orValue(true), (exemptions.exists(exemption, always.orValue(true) &&

@@ -37,7 +37,7 @@ const (
 
 // The largest pod that a grant counts for. Asking the authorizer takes 350,000 steps of the pod's share.
 const (
-	GrantedMapEntries  = 500
+	GrantedMapEntries  = 300
 	GrantedListEntries = 50
 )
 
