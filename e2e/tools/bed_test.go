@@ -42,7 +42,7 @@ type bed struct {
 	// probes counts the denials that are the test's own.
 	probes float64
 	// ended has a channel for each program, which holds a value once it has ended.
-	ended []chan error
+	ended []chan bool
 }
 
 // needs runs a tool twice. Without the given part of a policy it has to be refused, and with it, to
@@ -84,7 +84,7 @@ func (b *bed) await(what string, done func() error) {
 
 // denials also fails the test if a program has ended, since nothing more will come of it.
 func (b *bed) denials() float64 {
-	harness.Must(b.t, unless(!slices.ContainsFunc(b.ended, func(ended chan error) bool { return len(ended) > 0 }), "a program has ended"))
+	harness.Must(b.t, unless(!slices.ContainsFunc(b.ended, func(ended chan bool) bool { return len(ended) > 0 }), "a program has ended"))
 	page, err := b.server.Metrics()
 	harness.Must(b.t, err)
 	return harness.Sum(page, `stillpod_decisions_total{decision="deny"`) - b.probes
@@ -218,9 +218,9 @@ func (b *bed) run(command *exec.Cmd, env ...string) {
 	harness.Must(b.t, err)
 	command.Stdout, command.Stderr, command.Env = output, output, append(os.Environ(), env...)
 	harness.Must(b.t, command.Start())
-	ended := make(chan error, 1)
+	ended := make(chan bool, 1)
 	b.ended = append(b.ended, ended)
-	go func() { ended <- command.Wait() }()
+	go func() { ended <- command.Wait() == nil }()
 	b.t.Cleanup(func() {
 		_ = command.Process.Signal(syscall.SIGTERM) // It may have ended by itself.
 		defer time.AfterFunc(20*time.Second, func() { _ = command.Process.Kill() }).Stop()

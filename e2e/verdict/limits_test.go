@@ -16,8 +16,9 @@ import (
 )
 
 // want holds every set-up to the Go, which a cost error would fail, and the Go to the guards given.
-func (s stored) want(t *testing.T, what, profile string, pod *corev1.Pod, who caller, denied, warned string) {
+func (s stored) want(t *testing.T, what string, pod *corev1.Pod, who caller, denied, warned string) {
 	t.Helper()
+	const profile = "protect"
 	decision, accepted := s.agree(t, profile, validation.Main, pod, who)
 	judge, _ := s.policy.Profile(profile)
 	guards := func(action policy.Action) string { return strings.Join(judge.Tag(decision, action).Guards, " ") }
@@ -33,23 +34,23 @@ func TestNoInputReachesTheBudget(t *testing.T) {
 	developer := caller{name: "developer"}
 
 	pod, crowded := in.store(t, "shop", webPod()), caller{name: "developer", groups: policygen.Groups(199)}
-	pod.want(t, "a caller in 199 other groups", "protect", edited(webPod(), swapImage), crowded, "image", "")
+	pod.want(t, "a caller in 199 other groups", edited(webPod(), swapImage), crowded, "image", "")
 	crowded.groups = append(crowded.groups, policygen.ExemptGroup)
-	pod.want(t, "an exempt caller in 200 groups", "protect", edited(webPod(), swapImage), crowded, "", "")
+	pod.want(t, "an exempt caller in 200 groups", edited(webPod(), swapImage), crowded, "", "")
 
-	pod.want(t, "300 tolerations beside a label", "protect", edited(webPod(), policygen.Tolerate(300), promote), developer, "", "tolerations labels")
-	pod.want(t, "300 tolerations beside an image", "protect", edited(webPod(), policygen.Tolerate(300), swapImage), developer, "image", "tolerations")
+	pod.want(t, "300 tolerations beside a label", edited(webPod(), policygen.Tolerate(300), promote), developer, "", "tolerations labels")
+	pod.want(t, "300 tolerations beside an image", edited(webPod(), policygen.Tolerate(300), swapImage), developer, "image", "tolerations")
 
 	twenty := edited(webPod(), policygen.Pin(20, 600))
 	pod = in.store(t, "shop", twenty)
-	pod.want(t, "20 of 600 digests", "protect", edited(twenty, policygen.Pin(20, 580)), caller{name: "release"}, "", "")
-	pod.want(t, "19 of 600 digests, and another", "protect", edited(twenty, policygen.Pin(20, 581)), caller{name: "release"}, "image", "")
+	pod.want(t, "20 of 600 digests", edited(twenty, policygen.Pin(20, 580)), caller{name: "release"}, "", "")
+	pod.want(t, "19 of 600 digests, and another", edited(twenty, policygen.Pin(20, 581)), caller{name: "release"}, "image", "")
 
 	owned := edited(webPod(), policygen.Own(3000))
 	pod = in.store(t, "shop", owned)
-	pod.want(t, "3,000 owners", "protect", edited(owned, policygen.Own(3001)), developer, "owners", "")
-	pod.want(t, "3,000 owners, for break-glass", "protect", edited(owned, policygen.Own(3001)), breakGlass(), "", "")
-	pod.want(t, "a label beside 3,000 owners", "protect", edited(owned, promote), developer, "", "labels")
+	pod.want(t, "3,000 owners", edited(owned, policygen.Own(3001)), developer, "owners", "")
+	pod.want(t, "3,000 owners, for break-glass", edited(owned, policygen.Own(3001)), breakGlass(), "", "")
+	pod.want(t, "a label beside 3,000 owners", edited(owned, promote), developer, "", "labels")
 }
 
 // In JSON the server gets the same replacement character for both bytes.
