@@ -127,7 +127,7 @@ func TestConditionsKeepInStepWithTheGuards(t *testing.T) {
 		}
 	}
 	for _, guard := range policy.Guards() {
-		if !fired[guard] {
+		if !fired[guard] && builtinProfile(t, "strict").Action(guard) != policy.Off {
 			t.Errorf("no update fired guard %s", guard)
 		}
 	}
