@@ -79,7 +79,9 @@ func (s *suite) registerWebhooks(t *testing.T) {
 	harness.Must(t, err)
 	stream, err := manifests.Admission(loaded, manifests.Options{})
 	harness.Must(t, err)
-	harness.Must(t, s.Install(harness.Trial{Server: s.stillpod}, stream))
+	objects, err := harness.Trial{Server: s.stillpod}.Objects(stream)
+	harness.Must(t, err)
+	harness.Must(t, s.Create(objects[0])) // The check on namespaces would refuse the odd labels that are tried here.
 	explain, err := harness.ReadYAML[admissionregistrationv1.MutatingWebhookConfiguration]("manifests/components/explain/webhook.yaml")
 	harness.Must(t, err)
 	explain.Webhooks[0].ClientConfig = s.stillpod.ClientConfig("/explain")

@@ -149,7 +149,7 @@ func TestFrozenKeys(t *testing.T) {
 			if strings.Contains(finding.Reason, podtest.Secret) {
 				t.Errorf("an annotation's value is in %q", finding.Reason)
 			}
-			if finding.Guard == "labels" && (!strings.Contains(finding.Reason, "out of its ReplicaSet") || !strings.Contains(finding.Remedy, "frozen")) {
+			if finding.Guard == "labels" && (!strings.Contains(finding.Reason, "out of its ReplicaSet") || !strings.Contains(finding.Remedy, map[policy.Action]string{policy.Warn: "frozen", policy.Deny: "exemption"}[finding.Action])) {
 				t.Errorf("the danger or its cure is missing from %+v", finding)
 			}
 		}
