@@ -133,8 +133,8 @@ func (bed testbed) install(policyFile string, baseline, stillpod *harness.Server
 		return err
 	}
 	return wait.PollUntilContextTimeout(context.Background(), time.Second, time.Minute, false, func(context.Context) (bool, error) {
-		denied := updates()[3]
-		return bed.send(denied, "webhook") == nil && bed.send(denied, "native") == nil, nil
+		warned, denied := updates()[2], updates()[3]
+		return bed.send(denied, "webhook") == nil && bed.send(denied, "native") == nil && bed.send(warned, "native") == nil, nil
 	})
 }
 

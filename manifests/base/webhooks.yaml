@@ -177,7 +177,7 @@ webhooks:
           object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
           c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
           ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
-          [oldObject.spec.volumes].map(stored, object.spec.volumes.exists(i, volume, always.orValue(true) &&
+          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
           volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
           (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
           [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
@@ -498,7 +498,7 @@ webhooks:
           object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
           c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
           ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
-          [oldObject.spec.volumes].map(stored, object.spec.volumes.exists(i, volume, always.orValue(true) &&
+          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
           volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
           (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
           [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&

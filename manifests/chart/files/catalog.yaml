@@ -418,7 +418,7 @@ guards:
     object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
     c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
     ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
-    [oldObject.spec.volumes].map(stored, object.spec.volumes.exists(i, volume, always.orValue(true) &&
+    [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
     volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
     (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
     [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
@@ -573,15 +573,15 @@ pieces:
     name in left)].map(guards, "stillpod's profile " + variables.profile + " " + "records" + " this change." + guards.map(guard, always.orValue(true), " Guard " + guard + ": " + (((left[guard][0] == "(too long)") ?
     "a list changed that is too long to look into" : [string(left[guard][0])].map(key, [(size(key) > 200) ?
     (key.substring(0, 200)) : key].map(shownKey, <SUBJECTS>)[0])[0].find("^[ -~]*")) + ((size(left[guard]) > 1) ?
-    (", and " + string(size(left[guard]) - 1) + " more") : "") + "; instead: " + [(size(request.userInfo.username) <= 340 &&
-    request.userInfo.username.matches("^system:serviceaccount:[^:/]*:[^:/]*$")) ? (request.userInfo.username.substring(22).replace(":", "/")) : ""].map(caller, [(caller == "") ?
-    [] : dyn(<PRESETS>)].map(presets, [dyn(presets).transformList(i, e, always.orValue(true) && has(e.guards) &&
-    (size(e.guards) == 0 || guard in e.guards), i)].map(fitting, [[left[guard][0]]].map(first, [[fitting.filter(i, always.orValue(true) &&
+    (", and " + string(size(left[guard]) - 1) + " more") : "") + "; instead: " + ((((size(request.userInfo.username) <= 340 &&
+    request.userInfo.username.matches("^system:serviceaccount:[^:/]*:[^:/]*$")) ? (request.userInfo.username.substring(22).replace(":", "/")) : "") == "") ?
+    ((<REMEDIES>)[guard]) : ([dyn(<PRESETS>)].map(presets, [dyn(presets).transformList(i, e, always.orValue(true) &&
+    has(e.guards) && (size(e.guards) == 0 || guard in e.guards), i)].map(fitting, [[left[guard][0]]].map(first, [[fitting.filter(i, always.orValue(true) &&
     !(has(presets[i].names) || has(presets[i].regex)))].map(whole, (size(whole) > 0) ? [whole[0]] : ([[fitting.map(i, always.orValue(true), presets[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(first) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, fitting.filter(i, always.orValue(true) &&
     longest >= 0 && first.exists(key, always.orValue(true) && key != "(too long)" && (has(presets[i].names) &&
     key in presets[i].names || has(presets[i].regex) && size(key) < longest && key.matches(presets[i].regex)))))[0]))[0]].map(fits, (size(fits) > 0) ?
-    string(dyn(<PRESET_ADVICE>)[fits[0]]) : (((caller != "" && (<VERB>) == "refuses") ? "if this is the job of this service account, give it an exemption in the policy; otherwise " : "") + (<REMEDIES>)[guard]))[0])[0])[0])[0])[0]) + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0]))[0])[0])
+    string(dyn(<PRESET_ADVICE>)[fits[0]]) : ((((<VERB>) == "refuses") ? "if this is the job of this service account, give it an exemption in the policy; otherwise " : "") + (<REMEDIES>)[guard]))[0])[0])[0])[0]))) + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0]))[0])[0])
   nativeEnforces: |-
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
@@ -602,8 +602,9 @@ pieces:
     size(list) > 0, list)].map(reasons, (size(reasons) == 0) ? "" : ([(<GUARDS>).filter(name, always.orValue(true) &&
     name in reasons)].map(guards, "stillpod's profile " + variables.profile + " " + "exempts" + " this change." + guards.map(guard, always.orValue(true), " Guard " + guard + ": " + reasons[guard].join("; ") + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0]))[0])[0]))
   nativeFound: |-
-    (has(oldObject.spec.nodeName) || variables.profile in <CHECKING_UNSCHEDULED>) ? ([optional.none()].map(always, dyn(<FOUND>).transformMap(guard, keys, always.orValue(true) &&
-    size(keys) > 0, keys))[0]) : {}
+    [optional.none()].map(always, [string(variables.profile)].map(profile, (has(oldObject.spec.nodeName) ||
+    profile in <CHECKING_UNSCHEDULED>) ? (dyn(<FOUND>).transformMap(guard, keys, always.orValue(true) &&
+    size(keys) > 0, keys)) : {})[0])[0]
   nativeFreezesAnnotations: size(dyn(variables.frozen[1])) > 0
   nativeFreezesLabels: size(dyn(variables.frozen[0])) > 0
   nativeFrozen: dyn(<BY_PROFILE>)[?variables.profile].orValue([{}, {}])
@@ -658,19 +659,19 @@ pieces:
     [optional.none()].map(always, [<LEFT>].map(left, [(<GUARDS>).filter(name, always.orValue(true) && name in left)].map(guards, "stillpod's profile " + variables.profile + " " + (<VERB>) + " this change." + guards.map(guard, always.orValue(true), " Guard " + guard + ": " + (((left[guard][0] == "(too long)") ?
     "a list changed that is too long to look into" : [string(left[guard][0])].map(key, [(size(key) > 200) ?
     (key.substring(0, 200)) : key].map(shownKey, <SUBJECTS>)[0])[0].find("^[ -~]*")) + ((size(left[guard]) > 1) ?
-    (", and " + string(size(left[guard]) - 1) + " more") : "") + "; instead: " + [(size(request.userInfo.username) <= 340 &&
-    request.userInfo.username.matches("^system:serviceaccount:[^:/]*:[^:/]*$")) ? (request.userInfo.username.substring(22).replace(":", "/")) : ""].map(caller, [(caller == "") ?
-    [] : dyn(<PRESETS>)].map(presets, [dyn(presets).transformList(i, e, always.orValue(true) && has(e.guards) &&
-    (size(e.guards) == 0 || guard in e.guards), i)].map(fitting, [[left[guard][0]]].map(first, [[fitting.filter(i, always.orValue(true) &&
+    (", and " + string(size(left[guard]) - 1) + " more") : "") + "; instead: " + ((((size(request.userInfo.username) <= 340 &&
+    request.userInfo.username.matches("^system:serviceaccount:[^:/]*:[^:/]*$")) ? (request.userInfo.username.substring(22).replace(":", "/")) : "") == "") ?
+    ((<REMEDIES>)[guard]) : ([dyn(<PRESETS>)].map(presets, [dyn(presets).transformList(i, e, always.orValue(true) &&
+    has(e.guards) && (size(e.guards) == 0 || guard in e.guards), i)].map(fitting, [[left[guard][0]]].map(first, [[fitting.filter(i, always.orValue(true) &&
     !(has(presets[i].names) || has(presets[i].regex)))].map(whole, (size(whole) > 0) ? [whole[0]] : ([[fitting.map(i, always.orValue(true), presets[i])].map(matchers, [{"deadline": 12000, "debug": 50000, "finalizers": 12000, "frozen": 12000, "identity-labels": 12000, "image": 50000, "labels": 50000, "node-status": 12000, "owners": 12000, "readiness": 12000, "resize": 12000, "source-annotations": 12000, "tolerations": 12000}[guard] / size(first) - 15 * (size(matchers) + 1)].map(share, (share < 0 ||
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, fitting.filter(i, always.orValue(true) &&
     longest >= 0 && first.exists(key, always.orValue(true) && key != "(too long)" && (has(presets[i].names) &&
     key in presets[i].names || has(presets[i].regex) && size(key) < longest && key.matches(presets[i].regex)))))[0]))[0]].map(fits, (size(fits) > 0) ?
-    string(dyn(<PRESET_ADVICE>)[fits[0]]) : (((caller != "" && (<VERB>) == "refuses") ? "if this is the job of this service account, give it an exemption in the policy; otherwise " : "") + (<REMEDIES>)[guard]))[0])[0])[0])[0])[0]) + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0] + (<HELP>))[0])[0]
+    string(dyn(<PRESET_ADVICE>)[fits[0]]) : ((((<VERB>) == "refuses") ? "if this is the job of this service account, give it an exemption in the policy; otherwise " : "") + (<REMEDIES>)[guard]))[0])[0])[0])[0]))) + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0] + (<HELP>))[0])[0]
   nativeProfile: |-
     [namespaceObject.metadata.?labels[?"stillpod.dev/profile"].orValue("")].map(label, (label in <LABEL_VALUES>) ?
     label : (<DEFAULT_PROFILE>))[0]
-  nativeProfileIn: variables.profile in <PROFILES>
+  nativeProfileIn: profile in <PROFILES>
   nativeReports: |-
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&

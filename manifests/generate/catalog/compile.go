@@ -24,7 +24,7 @@ type compiler struct {
 
 func newCompiler() (*compiler, error) {
 	// One piece binds these for the pieces in its holes.
-	variables := []string{"found", "ns", "pod", "user", "account", "groups", "groupLines", "guard", "key", "shownKey"}
+	variables := []string{"found", "profile", "ns", "pod", "user", "account", "groups", "groupLines", "guard", "key", "shownKey"}
 	untyped, untypedErr := celenv.ForRunning(variables...)
 	typed, typedErr := celenv.ForChecking(variables...)
 	return &compiler{untyped: untyped, typed: typed}, errors.Join(untypedErr, typedErr)
