@@ -6,6 +6,7 @@ require (
 	github.com/cert-manager/cert-manager v1.21.3
 	github.com/go-logr/logr v1.4.4
 	github.com/google/go-containerregistry v0.20.6
+	github.com/openreports/reports-api v0.2.1
 	github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring v0.92.1
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/stillpod/stillpod v0.0.0

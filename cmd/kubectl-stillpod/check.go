@@ -73,6 +73,12 @@ func renderCheck(p *terminal.Page, result check.Result) {
 	default:
 		p.Line(policy.Deny, "denied", "; "+refusal.String())
 	}
+	for _, selector := range result.Selectors {
+		p.Plain("if " + strings.Join(selector.Labels, ", ") + " changes: " + selector.String())
+	}
+	for _, limit := range result.Limits {
+		p.Plain("note: " + limit)
+	}
 	for _, warning := range result.Warnings {
 		p.Line(policy.Warn, "warning", ": "+warning)
 	}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -51,7 +52,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	kube := kubeFlags{genericclioptions.NewConfigFlags(true)}
 	kube.AddFlags(root.PersistentFlags())
 	kube.completeFlags(root)
-	root.AddCommand(statusCommand(kube), scanCommand(kube), checkCommand(kube), whyCommand(kube))
+	root.AddCommand(initCommand(kube), statusCommand(kube), scanCommand(kube), checkCommand(kube), whyCommand(kube))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
@@ -81,6 +82,8 @@ func (k kubeFlags) connect() (client cluster.Client, namespace string, err error
 		return client, "", err
 	}
 	client, err = cluster.Connect(config)
+	kubeconfig, _ := k.ToRawKubeConfigLoader().RawConfig() // It has been loaded once.
+	client.Identity.Context = cmp.Or(*k.Context, kubeconfig.CurrentContext)
 	return client, namespace, err
 }
 

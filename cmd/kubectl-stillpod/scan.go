@@ -4,19 +4,23 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/scan"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
+const openReports = "openreports"
+
 func scanCommand(kube kubeFlags) *cobra.Command {
 	var (
 		output        terminal.Format
-		options       scan.Options
+		options       = scan.Options{NameSelectors: true}
 		allNamespaces bool
 	)
 	cmd := &cobra.Command{
@@ -36,25 +40,39 @@ func scanCommand(kube kubeFlags) *cobra.Command {
 			if !allNamespaces {
 				options.Namespace = namespace
 			}
-			progress := func(text string) {
-				if terminal.IsTerminal(cmd.ErrOrStderr()) {
-					cmd.PrintErrf("\r%-30s\r", text)
-				}
-			}
-			options.Progress = func(pods int) { progress(fmt.Sprint(pods, " pods read")) }
-			report, err := scan.Run(cmd.Context(), client, options)
-			if progress(""); err != nil {
+			report, err := runScan(cmd, client, options)
+			if err != nil {
 				return err
 			}
+			found, unsure := len(report.Findings) > 0, len(report.Gaps()) > 0
+			if output == openReports {
+				// The objects have no place for these.
+				for _, note := range slices.Concat(report.Gaps(), report.Limits) {
+					cmd.PrintErrln("note:", terminal.Printable(note))
+				}
+				return finish(cmd, "json", report.OpenReports(), nil, found, unsure)
+			}
 			render := func(p *terminal.Page, report scan.Report) { renderScan(p, report, options.Namespace) }
-			return finish(cmd, output, report, render, len(report.Findings) > 0, len(report.Unread) > 0)
+			return finish(cmd, output, report, render, found, unsure)
 		},
 	}
-	output.Register(cmd)
+	output.Register(cmd, openReports)
 	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "scan every namespace")
 	cmd.Flags().StringVarP(&options.Selector, "selector", "l", "", "label `selector` for the pods")
-	cmd.Flags().Int64Var(&options.PageSize, "chunk-size", 500, "`number` of pods to ask for at a time; 0 for all")
+	cmd.Flags().Int64Var(&options.PageSize, "chunk-size", scan.PageSize, "`number` of pods to ask for at a time; 0 for all")
 	return cmd
+}
+
+// runScan counts the pods for a person who is watching.
+func runScan(cmd *cobra.Command, client cluster.Client, options scan.Options) (scan.Report, error) {
+	progress := func(text string) {
+		if terminal.IsTerminal(cmd.ErrOrStderr()) {
+			cmd.PrintErrf("\r%-30s\r", text)
+		}
+	}
+	defer progress("")
+	options.Progress = func(pods int) { progress(fmt.Sprint(pods, " pods read")) }
+	return scan.Run(cmd.Context(), client, options)
 }
 
 func renderScan(p *terminal.Page, report scan.Report, namespace string) {
@@ -64,7 +82,7 @@ func renderScan(p *terminal.Page, report scan.Report, namespace string) {
 		if f.Time != nil {
 			when = f.Time.UTC().Format(time.RFC3339)
 		}
-		rows = append(rows, []string{f.Namespace, f.Pod, f.Guard, f.Field, cmp.Or(f.Manager, "-"), when, f.Reason})
+		rows = append(rows, []string{f.Namespace, f.Pod, f.Guard, f.Field, cmp.Or(f.Manager, "-"), when, f.Change()})
 	}
 	where := "all namespaces"
 	if namespace != "" {
@@ -78,8 +96,8 @@ func renderScan(p *terminal.Page, report scan.Report, namespace string) {
 		p.Plain("")
 	}
 	p.Plain(fmt.Sprintf("Found changes in %d of %d pods in %s.", report.Changed, report.Pods, where))
-	for _, unread := range report.Unread {
-		p.Line(policy.Warn, "could not read an owner", ": "+unread)
+	for _, gap := range report.Gaps() {
+		p.Line(policy.Warn, "incomplete", ": "+gap)
 	}
 	for _, limit := range report.Limits {
 		p.Plain("note: " + limit)

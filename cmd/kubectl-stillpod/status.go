@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/status"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -55,16 +57,51 @@ func renderStatus(p *terminal.Page, report status.Report) {
 			p.Plain(fmt.Sprintf(state+rest, "", "", "fix: "+check.Fix))
 		}
 	}
-	if len(report.Namespaces) == 0 {
-		return
+	if len(report.Namespaces) > 0 {
+		p.Plain("")
+		writeTable(p, namespaceRows(report.Namespaces))
 	}
+	if len(report.Exemptions) > 0 {
+		p.Plain("")
+		writeTable(p, exemptionRows(report.Exemptions))
+	}
+}
+
+func namespaceRows(namespaces []install.Namespace) [][]string {
 	rows := [][]string{{"NAMESPACE", "PROFILE", "FROM", "DENIES"}}
-	for _, n := range report.Namespaces {
+	for _, n := range namespaces {
 		if n.BadLabel != nil {
 			n.From += fmt.Sprintf(" (%q names no profile)", *n.BadLabel)
 		}
+		if n.LeftOut != nil {
+			n.Profile += " (left out)"
+		}
 		rows = append(rows, []string{n.Name, n.Profile, n.From, cmp.Or(strings.Join(n.Denies, ","), "-")})
 	}
-	p.Plain("")
-	writeTable(p, rows)
+	return rows
+}
+
+func exemptionRows(exemptions []policy.Exemption) [][]string {
+	rows := [][]string{{"EXEMPTION", "WHO", "NAMESPACES", "PODS", "GUARDS", "MATCH", "UNTIL"}}
+	for _, e := range exemptions {
+		s := e.Subjects
+		who := []string{brief(slices.Concat(s.Users, s.Groups, s.ServiceAccounts), "anyone")}
+		for key, set := range map[string]bool{"self": s.Self, "ownNode": s.OwnNode, "ownNamespace": s.OwnNamespace, "granted": s.Granted} {
+			if set {
+				who = append(who, "("+key+")")
+			}
+		}
+		slices.Sort(who[1:])
+		rows = append(rows, []string{fmt.Sprintf("%.60s", e.Reason), strings.Join(who, " "),
+			brief(e.Namespaces, "all"), brief(e.Pods, "all"), cmp.Or(strings.Join(e.Guards, ","), "all"), brief(e.Match, "all"), cmp.Or(e.Until, "-")})
+	}
+	return rows
+}
+
+// brief keeps a table narrow. The JSON has the whole list.
+func brief(list []string, none string) string {
+	if len(list) > 2 {
+		return fmt.Sprintf("%s and %d more", list[0], len(list)-1)
+	}
+	return cmp.Or(strings.Join(list, ","), none)
 }

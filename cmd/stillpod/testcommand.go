@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +14,7 @@ func testCommand() *cobra.Command {
 	var (
 		runner  policytest.Runner
 		cluster clusterFlags
-		output  string
+		output  terminal.Format
 	)
 	cmd := &cobra.Command{
 		Use:   "test FILE...",
@@ -26,8 +25,6 @@ func testCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("give at least one test file; see stillpod test --help")
-			} else if !slices.Contains([]string{"text", "json", "junit"}, output) {
-				return errors.New("-o: choose from text, json, junit")
 			}
 			runner.OwnNamespace, runner.Stdin = cluster.given.OwnNamespace, cmd.InOrStdin()
 			runner.Load = func(path string) (*policy.Policy, error) { return loadPolicy(path, cmd.ErrOrStderr()) }
@@ -35,7 +32,7 @@ func testCommand() *cobra.Command {
 			if err == nil && output == "junit" {
 				err = report.WriteJUnit(cmd.OutOrStdout())
 			} else if err == nil {
-				err = terminal.Write(cmd.OutOrStdout(), terminal.Format(output), report, policytest.Render)
+				err = terminal.Write(cmd.OutOrStdout(), output, report, policytest.Render)
 			}
 			if err == nil && report.Failed > 0 {
 				return deniedError{}
@@ -44,7 +41,7 @@ func testCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&runner.Policy, "policy", "", "policy `file` to test, in place of the one that each test file names")
-	cmd.Flags().StringVarP(&output, "output", "o", "text", "text, json or junit")
+	output.Register(cmd, "junit")
 	cluster.registerOwnNamespace(cmd)
 	return cmd
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
@@ -57,26 +58,35 @@ func (b *bench) scan() (err error) {
 		fmt.Printf("%8d %6.2f s %4.0f MiB\n", size.pods, quantile(size.cpu, 0.5), quantile(size.peak, 1))
 	}
 	fmt.Printf("10,000 pods cost %.1f times what 1,000 do (%.1f to %.1f)\n", quantile(ratios, 0.5), quantile(ratios, 0), quantile(ratios, 1))
-	if peak := quantile(sizes[2].peak, 1); peak == 0 || peak > scanLimitMiB {
+	draft, cpu, initPeak, err := measure(plugin.Command("init", "-n", "large"))
+	if err != nil || !bytes.Contains(draft, []byte("on 1000 pods")) {
+		return errors.Join(fmt.Errorf("init drafted:\n%s", draft), err)
+	}
+	fmt.Printf("init on 10,000 pods: %.2f s, %.0f MiB\n", cpu, initPeak)
+	if peak := quantile(sizes[2].peak, 1); min(peak, initPeak) == 0 || max(peak, initPeak) > scanLimitMiB {
 		return fmt.Errorf("want a peak within %d MiB", scanLimitMiB)
 	}
 	return nil
 }
 
-func scanOnce(plugin kubectl.Plugin, namespace string, pods int) (cpuSeconds, peakMiB float64, err error) {
+func measure(command *exec.Cmd) (stdout []byte, cpuSeconds, peakMiB float64, err error) {
 	var output bytes.Buffer
-	command := plugin.Command("scan", "-n", namespace, "-o", "json")
 	command.Stdout, command.Stderr = &output, os.Stderr
 	if err := command.Start(); err != nil {
-		return 0, 0, err
+		return nil, 0, 0, err
 	}
 	peakMiB = finalPeakMiB(command.Process.Pid)
-	exit := command.Wait() // It is 1 on a finding.
+	err = command.Wait()
+	return output.Bytes(), (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peakMiB, err
+}
+
+func scanOnce(plugin kubectl.Plugin, namespace string, pods int) (cpuSeconds, peakMiB float64, err error) {
+	output, cpuSeconds, peakMiB, exit := measure(plugin.Command("scan", "-n", namespace, "-o", "json")) // It exits with 1 on a finding.
 	var report struct{ Pods, ChangedPods int }
-	if err := json.Unmarshal(output.Bytes(), &report); err != nil || report.Pods != pods || report.ChangedPods != pods/podsPerOwner {
+	if err := json.Unmarshal(output, &report); err != nil || report.Pods != pods || report.ChangedPods != pods/podsPerOwner {
 		return 0, 0, errors.Join(fmt.Errorf("of %d pods, the scan found %+v", pods, report), exit, err)
 	}
-	return (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peakMiB, nil
+	return cpuSeconds, peakMiB, nil
 }
 
 // fillNamespace stores copies of the captured pod, each with a kubelet's status and its record.

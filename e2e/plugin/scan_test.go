@@ -69,6 +69,8 @@ func scanCases(revised func(kind, revision string) func(*corev1.Pod)) map[string
 		"terminating":        {given: func(pod *corev1.Pod) { injected(pod); pod.Finalizers = []string{"example.com/hold"} }},
 		"adopted": {creator: "kubectl-run", edits: []edit{{controllers,
 			`{"metadata": {"ownerReferences": [{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web-abc", "uid": "1", "controller": true}]}}`}}},
+		"on-k3s":         {edits: []edit{{"k3s", ready, "status"}, {"k3s", labels(`"topology": "a"`)}}},
+		"on-microk8s":    {edits: []edit{{"kubelite", ready, "status"}, {"kubelite", `{"metadata": {"finalizers": ["example.com/hold"]}}`}}},
 		"old-revision":   {given: revised("StatefulSet", "db-1")},
 		"record-cleared": {edits: []edit{{"anyone", clearRecord}}},
 
@@ -197,6 +199,14 @@ func (s *suite) scan(t *testing.T) {
 			`scanned +image +image +spec.containers\[0\].image +kubectl-set +20\S+Z +set to "example.com/web:2"; ReplicaSet web-abc has "example.com/web:1"`)
 		s.await(t, "scan", 0, "Found changes in 0 of 0 pods in namespace default")
 		s.await(t, "scan -A -l mesh=on,!role --chunk-size=0", 1, "in 2 of 5 pods")
+	})
+	t.Run("says when and where it ran", func(t *testing.T) {
+		s.await(t, "scan -o json", 0, `"time": "20\S+Z"`, `"server": "https://127.0.0.1:\d+",\s+"context": "test"`)
+	})
+	t.Run("a mistyped namespace is no all-clear", func(t *testing.T) {
+		s.await(t, "scan -n scaned", 2, `there is no namespace "scaned"`, "!Found")
+		s.grant(t, "pod-lister", "list", "pods")
+		s.await(t, "scan -n scaned --as pod-lister", 2, "could not tell whether the namespace exists")
 	})
 	t.Run("names a missing permission", func(t *testing.T) {
 		s.await(t, "scan -A --as nobody", 2, `a ClusterRole, with the rule \{apiGroups: \[""\], resources: \["pods"\], verbs: \["list"\]\}`, "!Found")

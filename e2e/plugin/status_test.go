@@ -42,6 +42,10 @@ func (s *suite) status(t *testing.T) {
 		harness.Must(t, s.Admin.Delete(t.Context(), &registrationv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce"}}))
 		s.await(t, "status", 1, "stillpod-enforce has no binding", "problem +enforcement +profile protect should deny .* but it was accepted")
 	})
+	t.Run("edited objects", s.editedObjects)
+	t.Run("switched off", s.switchedOff)
+	t.Run("exemptions", s.exemptions)
+	t.Run("more exemptions than fit", s.manyExemptions)
 	t.Run("a label that names no profile", func(t *testing.T) {
 		mislabelled := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "typo", Labels: map[string]string{"stillpod.dev/profile": "protcet"}}}
 		harness.Eventually(t, "the check on labels to go", func() error { return s.Create(mislabelled) })

@@ -57,9 +57,12 @@ func TestPlugin(t *testing.T) {
 	harness.Must(t, err)
 
 	t.Run("scan", s.scan)
+	t.Run("relabelled", s.relabelled)
+	t.Run("openreports", s.openReports)
 	t.Run("why", s.why)
 	t.Run("check", s.check)
 	t.Run("status", s.status)
+	t.Run("first day", s.firstDay)
 	t.Run("completion", s.completion)
 	t.Run("every write was a dry run", func(t *testing.T) {
 		writes := s.requested(`^(POST|PUT|PATCH|DELETE) `)

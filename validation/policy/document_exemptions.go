@@ -60,7 +60,7 @@ func readUntil(n node) string {
 	e := Exemption{Until: n.text()}
 	if _, err := e.end(); err != nil {
 		n.fail("must be a time such as 2027-01-08T17:00:00Z, or a date such as 2027-01-08")
-	} else if e.hasEnded(time.Now()) {
+	} else if e.HasEnded(time.Now()) {
 		n.warn(e.Until + " has passed, so this exemption lifts nothing; remove it")
 	}
 	return e.Until

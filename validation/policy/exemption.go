@@ -55,7 +55,8 @@ func (e Exemption) end() (time.Time, error) {
 	return time.Parse(time.RFC3339, strings.ToUpper(e.Until))
 }
 
-func (e Exemption) hasEnded(now time.Time) bool {
+// HasEnded reports whether the exemption has an end, and that end has come.
+func (e Exemption) HasEnded(now time.Time) bool {
 	end, _ := e.end() // It was checked when it was read.
 	return e.isTemporary() && !now.Before(end)
 }

@@ -81,7 +81,7 @@ func (p *Profile) judge(g *guard.Guard, changes []guard.Change, w writer, grante
 	compiledFor := w.lifting(exemptions, g, changes, func(e Exemption) bool {
 		return !e.isTemporary() && (!e.Subjects.Granted || granted && p.Action(g.Name) == Deny)
 	})
-	temporaryFor := w.lifting(exemptions, g, changes, func(e Exemption) bool { return e.isTemporary() && !e.hasEnded(now) })
+	temporaryFor := w.lifting(exemptions, g, changes, func(e Exemption) bool { return e.isTemporary() && !e.HasEnded(now) })
 	presetFor := w.lifting(shipped.exemptions, g, changes, func(Exemption) bool { return true })
 	return func(c guard.Change) Finding {
 		finding := Finding{

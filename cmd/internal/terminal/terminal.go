@@ -65,20 +65,26 @@ func (p *Page) Plain(text string) { p.Line("", "", text) }
 // Format is the value of -o.
 type Format string
 
-// Register adds the flag to a command.
-func (o *Format) Register(cmd *cobra.Command) {
+// Register adds the flag to a command. Any format beyond text and json is the command's to print.
+func (o *Format) Register(cmd *cobra.Command, more ...string) {
 	*o = "text"
-	cmd.Flags().VarP(o, "output", "o", "text or json")
+	flag := formatFlag{o, append([]string{"text", "json"}, more...)}
+	cmd.Flags().VarP(flag, "output", "o", "one of "+strings.Join(flag.choices, ", "))
 }
 
-func (o *Format) String() string { return string(*o) }
-func (o *Format) Type() string   { return "format" }
+type formatFlag struct {
+	chosen  *Format
+	choices []string
+}
 
-func (o *Format) Set(format string) error {
-	if format != "text" && format != "json" {
-		return errors.New("choose from text, json")
+func (f formatFlag) String() string { return string(*f.chosen) }
+func (f formatFlag) Type() string   { return "format" }
+
+func (f formatFlag) Set(format string) error {
+	if !slices.Contains(f.choices, format) {
+		return errors.New("choose from " + strings.Join(f.choices, ", "))
 	}
-	*o = Format(format)
+	*f.chosen = Format(format)
 	return nil
 }
 

@@ -5,6 +5,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/stillpod/stillpod/cmd/internal/verdict"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/fields"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/selection"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -31,6 +33,9 @@ type Result struct {
 	Refusal *cluster.Refusal `json:"refusal,omitempty"`
 	// Warnings has those of the cluster's that no finding stands for.
 	Warnings []string `json:"warnings,omitempty"`
+	// Selectors are those that the changed labels would move the pod into, or out of. Limits says which could not be listed.
+	Selectors []selection.Change `json:"selectors,omitempty"`
+	Limits    []string           `json:"limits,omitempty"`
 }
 
 // Run does as a client-side kubectl apply does.
@@ -58,6 +63,10 @@ func Run(ctx context.Context, client cluster.Client, namespace string, manifest 
 	}
 	if err := result.judge(live, updated, answer); err != nil {
 		return Result{}, err
+	}
+	if !maps.Equal(live.Labels, updated.Labels) {
+		selectors, unread := selection.Read(ctx, client, namespace)
+		result.Selectors, result.Limits = selectors.Between(live.Labels, updated.Labels), unread
 	}
 	return result, nil
 }

@@ -3,6 +3,7 @@ package cluster
 
 import (
 	"context"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,7 +15,17 @@ import (
 )
 
 // Client reads a cluster, and tries updates on it.
-type Client struct{ *kubernetes.Clientset }
+type Client struct {
+	*kubernetes.Clientset
+	Identity Identity
+}
+
+// Identity says which cluster a result is of.
+type Identity struct {
+	Server string `json:"server"`
+	// Context is the kubeconfig's, if one was used.
+	Context string `json:"context,omitempty"`
+}
 
 // Connect sends no request yet.
 func Connect(config *rest.Config) (Client, error) {
@@ -23,7 +34,12 @@ func Connect(config *rest.Config) (Client, error) {
 	config.WarningHandler = rest.NoWarnings{} // A dry run returns its own.
 	config.QPS = -1                           // Few requests are ever in flight, and the API server has its own fairness.
 	clientset, err := kubernetes.NewForConfig(config)
-	return Client{clientset}, err
+	if err != nil {
+		return Client{}, err
+	}
+	server := clientset.RESTClient().Get().URL()
+	server.User, server.RawQuery = nil, "" // A password must not reach a report.
+	return Client{clientset, Identity{Server: strings.TrimSuffix(server.String(), "/")}}, nil
 }
 
 // Answer is what the API server would do with an update.

@@ -7,6 +7,8 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // ProfileLabel selects a namespace's profile, and Off is the value that selects none.
@@ -22,14 +24,18 @@ type Profiles struct {
 	// Denies has the guards that deny, for every valid value of the label.
 	Denies           map[string][]string `json:"denies"`
 	BreakGlassGroups []string            `json:"breakGlassGroups"`
+	// The rest are missing from the objects of older releases. Reporting names the profiles that have any guard.
+	Reporting          []string           `json:"reporting"`
+	Exemptions         []policy.Exemption `json:"exemptions"`
+	UnlistedExemptions int                `json:"unlistedExemptions"`
 }
 
 // ProfilesOf reads the summary from the policy named [NamespacesPolicy].
-func ProfilesOf(policy *admissionv1.ValidatingAdmissionPolicy) (Profiles, error) {
+func ProfilesOf(carrier *admissionv1.ValidatingAdmissionPolicy) (Profiles, error) {
 	const annotation = "stillpod.dev/profiles"
 	// Objects from before the group could be replaced do not name it.
 	profiles := Profiles{BreakGlassGroups: []string{"stillpod:break-glass"}}
-	if json.Unmarshal([]byte(policy.Annotations[annotation]), &profiles) != nil || len(profiles.Denies) == 0 {
+	if json.Unmarshal([]byte(carrier.Annotations[annotation]), &profiles) != nil || len(profiles.Denies) == 0 {
 		return Profiles{}, errors.New(NamespacesPolicy + " has no valid annotation " + annotation)
 	}
 	return profiles, nil
@@ -44,6 +50,8 @@ type Namespace struct {
 	Denies []string `json:"denies"`
 	// BadLabel is set if the label names no profile, so that the default holds.
 	BadLabel *string `json:"badLabel,omitempty"`
+	// LeftOut says why the live admission objects do not do there all that the profile says.
+	LeftOut []string `json:"leftOut,omitempty"`
 }
 
 // Of returns a namespace's profile.

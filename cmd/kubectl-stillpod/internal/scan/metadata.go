@@ -40,13 +40,11 @@ func (g guards) ofLabel(key string) string {
 	return g.ofMetadata(metav1.ObjectMeta{Labels: map[string]string{key: ""}})
 }
 
-func labelPath(key string) fieldpath.Path { return fieldpath.MakePathOrDie("metadata", "labels", key) }
-
 func (e *examination) examineOwners() {
 	const field = "metadata.ownerReferences"
 	for _, owner := range e.OwnerReferences {
 		if by := e.record.laterWriter(ownerPath(owner)); by != nil && !isControlPlane(by) {
-			e.report("owners", field, by, fmt.Sprintf("owner %s %s was added or changed", owner.Kind, owner.Name))
+			e.reportKey("owners", owner.Kind, field, by, fmt.Sprintf("owner %s %s was added or changed", owner.Kind, owner.Name))
 		}
 	}
 	if len(e.OwnerReferences) > 0 {
@@ -59,41 +57,16 @@ func (e *examination) examineOwners() {
 		}
 	}
 	// A controller lets go of a pod that has lost such a label.
-	if e.record.creator != nil && e.record.creator.Manager == controllerManager && e.GenerateName != "" {
+	if e.record.creator != nil && isControllerManager(e.record.creator) && e.GenerateName != "" {
 		e.report("owners", field, nil, "was made by a controller, but has no owner")
 	}
 }
 
-func (e *examination) examineLabels() {
-	report := func(key string, by *entry, reason string) {
-		e.report(e.guards.ofLabel(key), "metadata.labels["+key+"]", by, reason)
-	}
-	var wanted map[string]string
-	if e.template != nil {
-		wanted = e.template.labels
-	}
-	for _, key := range slices.Sorted(maps.Keys(e.Labels)) {
-		want, inTemplate := wanted[key]
-		reason, differs := fmt.Sprintf("set to %q", e.Labels[key]), inTemplate && want != e.Labels[key]
-		if differs {
-			reason += e.template.has(want)
-		}
-		if by := e.record.laterWriter(labelPath(key)); by != nil && !isControlPlane(by) {
-			report(key, by, reason)
-		} else if differs && e.creatorMayHaveEdited() {
-			report(key, e.record.creator, reason)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		// If admission dropped it at creation, the creator still owns it.
-		if _, kept := e.Labels[key]; !kept && !e.record.creatorOwns(labelPath(key)) {
-			report(key, nil, "removed"+e.template.has(wanted[key]))
-		}
-	}
+func (e *examination) examineAnnotations() {
 	for _, key := range slices.Sorted(maps.Keys(e.Annotations)) {
 		if by := e.record.laterWriter(fieldpath.MakePathOrDie("metadata", "annotations", key)); by != nil && !isControlPlane(by) {
 			if guard := e.guards.ofMetadata(metav1.ObjectMeta{Annotations: map[string]string{key: ""}}); guard != "" {
-				e.report(guard, "metadata.annotations["+key+"]", by, "added or changed")
+				e.reportKey(guard, key, "metadata.annotations["+key+"]", by, "added or changed")
 			}
 		}
 	}
@@ -102,7 +75,7 @@ func (e *examination) examineLabels() {
 func (e *examination) examineFinalizers() {
 	for _, finalizer := range e.Finalizers {
 		if by := e.record.laterWriter(fieldpath.MakePathOrDie("metadata", "finalizers", value.NewValueInterface(finalizer))); by != nil && !isControlPlane(by) {
-			e.report("finalizers", "metadata.finalizers", by, fmt.Sprintf("%q was added", finalizer))
+			e.reportKey("finalizers", finalizer, "metadata.finalizers", by, fmt.Sprintf("%q was added", finalizer))
 		}
 	}
 }

@@ -14,6 +14,8 @@ type examination struct {
 	template *template
 	guards   guards
 	findings []Finding
+	// labelsBefore is nil unless a label has a finding.
+	labelsBefore map[string]string
 }
 
 func examine(pod *corev1.Pod, owners *owners, guards guards) *examination {
@@ -25,13 +27,18 @@ func examine(pod *corev1.Pod, owners *owners, guards guards) *examination {
 	e.examineSpec()
 	e.examineOwners()
 	e.examineLabels()
+	e.examineAnnotations()
 	e.examineFinalizers()
 	e.examineReadiness()
 	return e
 }
 
 func (e *examination) report(guard, field string, by *entry, reason string) {
-	finding := Finding{Namespace: e.Namespace, Pod: e.Name, Guard: guard, Field: field, Reason: reason}
+	e.reportKey(guard, "", field, by, reason)
+}
+
+func (e *examination) reportKey(guard, key, field string, by *entry, reason string) {
+	finding := Finding{Namespace: e.Namespace, Pod: e.Name, UID: e.UID, ServiceAccount: e.Spec.ServiceAccountName, Guard: guard, Key: key, Field: field, Reason: reason}
 	if by != nil {
 		finding.Manager, finding.Time = by.Manager, by.Time
 	}

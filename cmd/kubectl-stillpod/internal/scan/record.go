@@ -13,8 +13,6 @@ import (
 
 type entry = metav1.ManagedFieldsEntry
 
-const controllerManager = "kube-controller-manager"
-
 // A record is a pod's managedFields, told apart into its creation and what came later. The API
 // server makes each entry before admission runs, so what admission added belongs to nobody.
 type record struct {
@@ -101,6 +99,11 @@ func (r record) othersWroteSpec() bool {
 	})
 }
 
+// A manager is named after its program, and k3s and MicroK8s run all of Kubernetes in one.
+func isControllerManager(e *entry) bool {
+	return slices.Contains([]string{"kube-controller-manager", "k3s", "kubelite"}, e.Manager)
+}
+
 func isControlPlane(e *entry) bool {
-	return slices.Contains([]string{controllerManager, "kube-scheduler", "kubelet"}, e.Manager)
+	return isControllerManager(e) || e.Manager == "kube-scheduler" || e.Manager == "kubelet"
 }

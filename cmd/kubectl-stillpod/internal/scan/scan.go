@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/selection"
 )
 
 // Finding is one field that was changed after its pod was created.
@@ -24,64 +28,149 @@ type Finding struct {
 	Manager string       `json:"manager"`
 	Time    *metav1.Time `json:"time,omitempty"`
 	Reason  string       `json:"reason"`
+	// Selectors are those that a changed label has moved the pod into, or out of.
+	Selectors []selection.Change `json:"selectors,omitempty"`
+
+	// Key is what an exemption's match would name, for the guards whose keys repeat from pod to pod.
+	Key            string    `json:"-"`
+	UID            types.UID `json:"-"`
+	ServiceAccount string    `json:"-"`
+}
+
+// Change says what was changed, and what that did.
+func (f Finding) Change() string {
+	parts := []string{f.Reason}
+	for _, selector := range f.Selectors {
+		parts = append(parts, selector.String())
+	}
+	return strings.Join(parts, "; ")
 }
 
 // Report is the result of a scan.
 type Report struct {
-	Pods     int       `json:"pods"`
-	Changed  int       `json:"changedPods"`
-	Findings []Finding `json:"findings"`
+	// Time is when the scan began.
+	Time     metav1.Time      `json:"time"`
+	Cluster  cluster.Identity `json:"cluster"`
+	Pods     int              `json:"pods"`
+	Changed  int              `json:"changedPods"`
+	Findings []Finding        `json:"findings"`
+	// Incomplete says why there may be more pods than were read.
+	Incomplete string `json:"incomplete,omitempty"`
 	// Unread says which owners could not be read, and why.
 	Unread []string `json:"unread,omitempty"`
 	// Limits says what the scan cannot see.
 	Limits []string `json:"limits"`
 }
 
+// Gaps says where the scan could not look, and so may have missed a change.
+func (r Report) Gaps() (gaps []string) {
+	if r.Incomplete != "" {
+		gaps = append(gaps, r.Incomplete)
+	}
+	for _, unread := range r.Unread {
+		gaps = append(gaps, "could not read an owner: "+unread)
+	}
+	return gaps
+}
+
+// PageSize is the default number of pods to hold at a time, and kubectl's.
+const PageSize = 500
+
 // Options selects the pods. An empty namespace means all.
 type Options struct {
 	Namespace, Selector string
 	PageSize            int64
+	// NameSelectors has the Services and NetworkPolicies of relabelled pods looked up.
+	NameSelectors bool
 	// Progress is told after each page how many pods have been read.
 	Progress func(pods int)
 }
 
-// Run holds one page of pods at a time.
+// A survey builds a report.
+type survey struct {
+	Report
+	Options
+	client     cluster.Client
+	guards     guards
+	owners     *owners
+	unrecorded int
+	// selectors are those of one namespace, since pods are listed by namespace.
+	selectors   selection.Selectors
+	selectorsOf string
+}
+
+// Run holds one page of pods at a time. It fails only if it could read none.
 func Run(ctx context.Context, client cluster.Client, options Options) (Report, error) {
 	guards, err := newGuards()
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Findings: []Finding{}, Limits: []string{
-		"managers name themselves, the record can be cleared, and it does not show who removed a field",
+	s := &survey{Options: options, client: client, guards: guards, owners: newOwners(client), Report: Report{
+		Time: metav1.Now(), Cluster: client.Identity, Findings: []Finding{},
+		Limits: []string{"managers name themselves, the record can be cleared, and it does not show who removed a field"},
 	}}
-	owners, unrecorded := newOwners(client), 0
-	for next := (metav1.ListOptions{LabelSelector: options.Selector, Limit: options.PageSize}); ; {
-		page, err := client.CoreV1().Pods(options.Namespace).List(ctx, next)
+	switch err := s.readPages(ctx); {
+	case err != nil && s.Pods == 0:
+		return Report{}, err
+	case err != nil:
+		s.Incomplete = fmt.Sprintf("the list of pods broke off after %d: %s", s.Pods, cluster.Explain(err))
+	case s.Pods == 0 && options.Namespace != "":
+		// The API server lists a namespace that does not exist as an empty one.
+		if _, err := client.CoreV1().Namespaces().Get(ctx, options.Namespace, metav1.GetOptions{}); apierrors.IsNotFound(err) {
+			return Report{}, fmt.Errorf("there is no namespace %q", options.Namespace)
+		} else if err != nil {
+			s.Incomplete = "found no pod, and could not tell whether the namespace exists: " + cluster.Explain(err)
+		}
+	}
+	if s.unrecorded > 0 {
+		s.Limits = append(s.Limits, fmt.Sprintf("%d of the pods have no record of their creation in managedFields, so less can be seen of them", s.unrecorded))
+	}
+	return s.Report, nil
+}
+
+func (s *survey) readPages(ctx context.Context) error {
+	for next := (metav1.ListOptions{LabelSelector: s.Selector, Limit: s.PageSize}); ; {
+		page, err := s.client.CoreV1().Pods(s.Namespace).List(ctx, next)
 		if token := resumeToken(err); token != "" && token != next.Continue {
 			next.Continue = token
 			continue
 		} else if err != nil {
-			return Report{}, err
+			return err
 		}
-		report.noteUnread(owners.fetch(ctx, page.Items))
+		for _, err := range s.owners.fetch(ctx, page.Items) {
+			s.Unread = withNote(s.Unread, cluster.Explain(err))
+		}
 		for i := range page.Items {
-			pod := examine(&page.Items[i], owners, guards)
-			report.Findings = append(report.Findings, pod.findings...)
-			report.Changed += min(1, len(pod.findings))
-			if pod.record.creator == nil {
-				unrecorded++
-			}
+			s.add(ctx, &page.Items[i])
 		}
-		report.Pods += len(page.Items)
-		options.Progress(report.Pods)
+		s.Progress(s.Pods)
 		if next.Continue = page.Continue; next.Continue == "" {
-			break
+			return nil
 		}
 	}
-	if unrecorded > 0 {
-		report.Limits = append(report.Limits, fmt.Sprintf("%d of the pods have no record of their creation in managedFields, so less can be seen of them", unrecorded))
+}
+
+func (s *survey) add(ctx context.Context, pod *corev1.Pod) {
+	e := examine(pod, s.owners, s.guards)
+	if e.labelsBefore != nil && s.NameSelectors {
+		e.nameSelectors(s.selectorsIn(ctx, pod.Namespace))
 	}
-	return report, nil
+	s.Findings = append(s.Findings, e.findings...)
+	s.Pods, s.Changed = s.Pods+1, s.Changed+min(1, len(e.findings))
+	if e.record.creator == nil {
+		s.unrecorded++
+	}
+}
+
+func (s *survey) selectorsIn(ctx context.Context, namespace string) selection.Selectors {
+	if s.selectorsOf != namespace {
+		selectors, unread := selection.Read(ctx, s.client, namespace)
+		s.selectors, s.selectorsOf = selectors, namespace
+		for _, note := range unread {
+			s.Limits = withNote(s.Limits, note)
+		}
+	}
+	return s.selectors
 }
 
 // resumeToken returns where to go on, if a list has outlived the snapshot that it started from.
@@ -92,11 +181,11 @@ func resumeToken(err error) string {
 	return ""
 }
 
-func (r *Report) noteUnread(errs []error) {
+// withNote keeps a permission that is missing in every namespace from filling the report.
+func withNote(notes []string, note string) []string {
 	const most = 20
-	for _, err := range errs {
-		if text := cluster.Explain(err); len(r.Unread) < most && !slices.Contains(r.Unread, text) {
-			r.Unread = append(r.Unread, text)
-		}
+	if len(notes) >= most || slices.Contains(notes, note) {
+		return notes
 	}
+	return append(notes, note)
 }

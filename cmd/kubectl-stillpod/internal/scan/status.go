@@ -9,16 +9,16 @@ import (
 
 // examineReadiness sees only what the kubelet has not written over since.
 func (e *examination) examineReadiness() {
-	report := func(field, value string, path fieldpath.Path) {
+	report := func(key, field, value string, path fieldpath.Path) {
 		if by := e.record.laterWriter(path); by != nil && !isControlPlane(by) {
-			e.report("readiness", field, by, "set to "+value)
+			e.reportKey("readiness", key, field, by, "set to "+value)
 		}
 	}
-	report("status.phase", string(e.Status.Phase), fieldpath.MakePathOrDie("status", "phase"))
+	report("phase", "status.phase", string(e.Status.Phase), fieldpath.MakePathOrDie("status", "phase"))
 	for _, condition := range e.Status.Conditions {
 		name := string(condition.Type)
 		if e.guards.of(validation.Status, &corev1.Pod{Status: corev1.PodStatus{Conditions: []corev1.PodCondition{condition}}}) != "" {
-			report("status.conditions["+name+"]", string(condition.Status), fieldpath.MakePathOrDie("status", "conditions", fieldpath.KeyByFields("type", name), "status"))
+			report(name, "status.conditions["+name+"]", string(condition.Status), fieldpath.MakePathOrDie("status", "conditions", fieldpath.KeyByFields("type", name), "status"))
 		}
 	}
 }

@@ -126,7 +126,7 @@ func fixForFailedCall(message string) string {
 // breakGlassGroup returns the break-glass group that the caller is in, if it is known to be in one.
 func (in *inspection) breakGlassGroup(ctx context.Context) string {
 	self, err := in.client.AuthenticationV1().SelfSubjectReviews().Create(ctx, &authenticationv1.SelfSubjectReview{}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-	for _, group := range in.breakGlassGroups {
+	for _, group := range in.profiles.BreakGlassGroups {
 		if err == nil && slices.Contains(self.Status.UserInfo.Groups, group) {
 			return group
 		}

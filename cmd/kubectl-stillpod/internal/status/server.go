@@ -41,6 +41,7 @@ func (in *inspection) checkServer(ctx context.Context, hash string, answers bool
 		return
 	}
 
+	in.server = deployment
 	ready, wanted := deployment.Status.ReadyReplicas, ptr.Deref(deployment.Spec.Replicas, 1)
 	detail := fmt.Sprintf("%d of %d ready in namespace %s", ready, wanted, namespace)
 	switch fix := "see kubectl -n " + namespace + " describe pods -l " + install.Selector; {
@@ -56,11 +57,11 @@ func (in *inspection) checkServer(ctx context.Context, hash string, answers bool
 	replicas, unasked := in.askReplicas(ctx, namespace)
 	in.checkCertificate(ctx, deployment, replicas, unasked, answers)
 	if hash != "" {
-		in.checkHash(ctx, deployment, replicas, unasked, hash)
+		in.checkHash(ctx, replicas, unasked, hash)
 	}
 }
 
-func (in *inspection) checkHash(ctx context.Context, deployment *appsv1.Deployment, replicas []replica, unasked error, want string) {
+func (in *inspection) checkHash(ctx context.Context, replicas []replica, unasked error, want string) {
 	const name = "policy"
 	for _, replica := range replicas {
 		if replica.hash != want {
@@ -74,32 +75,35 @@ func (in *inspection) checkHash(ctx context.Context, deployment *appsv1.Deployme
 		return
 	}
 	// A firewall often keeps the API server from the metrics port.
-	switch stored, err := in.storedHash(ctx, deployment); {
+	switch stored, err := in.storedPolicy(ctx); {
 	case err != nil:
 		in.add(name, Unknown, cluster.Explain(unasked), "")
 		in.couldNotLook(name, err)
-	case stored != want:
-		in.add(name, Problem, fmt.Sprintf("the server's ConfigMap has the policy %q, but the admission objects have %q", stored, want),
+	case stored.Hash() != want:
+		in.add(name, Problem, fmt.Sprintf("the server's ConfigMap has the policy %q, but the admission objects have %q", stored.Hash(), want),
 			"if this plugin is of the server's release, "+reapply)
 	default:
 		in.add(name, OK, "hash "+want+", in the server's ConfigMap and in the admission objects; the server could not be asked: "+cluster.Explain(unasked), "")
 	}
 }
 
-func (in *inspection) storedHash(ctx context.Context, deployment *appsv1.Deployment) (string, error) {
-	source := volume(deployment, "policy").ConfigMap
-	if source == nil {
-		return "", errors.New("the Deployment has no ConfigMap volume named policy")
+func (in *inspection) storedPolicy(ctx context.Context) (*policy.Policy, error) {
+	if in.server == nil {
+		return nil, errors.New("the server's Deployment was not read")
 	}
-	configMap, err := in.client.CoreV1().ConfigMaps(deployment.Namespace).Get(ctx, source.Name, metav1.GetOptions{})
+	source := volume(in.server, "policy").ConfigMap
+	if source == nil {
+		return nil, errors.New("the Deployment has no ConfigMap volume named policy")
+	}
+	configMap, err := in.client.CoreV1().ConfigMaps(in.server.Namespace).Get(ctx, source.Name, metav1.GetOptions{})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	stored, err := policy.Parse([]byte(configMap.Data["policy.yaml"]))
 	if err != nil {
-		return "", fmt.Errorf("policy.yaml in ConfigMap %s: %w", source.Name, err)
+		return nil, fmt.Errorf("policy.yaml in ConfigMap %s: %w", source.Name, err)
 	}
-	return stored.Hash(), nil
+	return stored, nil
 }
 
 func volume(deployment *appsv1.Deployment, name string) corev1.VolumeSource {

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // State is the outcome of a check.
@@ -42,6 +42,8 @@ type Report struct {
 	Mode       string              `json:"mode"`
 	Checks     []Check             `json:"checks"`
 	Namespaces []install.Namespace `json:"namespaces"`
+	// Exemptions are those in force, as in a policy file.
+	Exemptions []policy.Exemption `json:"exemptions"`
 }
 
 // Has reports whether any check ended in a state.
@@ -57,9 +59,11 @@ const reapply = "apply the manifests or upgrade the chart again, so that everyth
 // An inspection builds a report.
 type inspection struct {
 	Report
-	client           cluster.Client
-	objects          install.Objects
-	breakGlassGroups []string
+	client   cluster.Client
+	objects  install.Objects
+	profiles install.Profiles
+	// server is the Deployment of webhook mode, if it was found.
+	server *appsv1.Deployment
 }
 
 func (in *inspection) add(name string, state State, detail, fix string) {
@@ -72,7 +76,7 @@ func (in *inspection) couldNotLook(name string, err error) {
 
 // Run fails only if the cluster does not answer at all.
 func Run(ctx context.Context, client cluster.Client, options Options) (Report, error) {
-	in := &inspection{client: client, Report: Report{Namespaces: []install.Namespace{}}}
+	in := &inspection{client: client, Report: Report{Namespaces: []install.Namespace{}, Exemptions: []policy.Exemption{}}}
 	server, err := client.ServerVersion()
 	if err != nil {
 		return Report{}, err
@@ -85,7 +89,7 @@ func Run(ctx context.Context, client cluster.Client, options Options) (Report, e
 	for _, err := range errs {
 		in.couldNotLook("install", err)
 	}
-	if len(errs) > 0 || !in.checkMode() {
+	if len(errs) > 0 || !in.checkMode(ctx) {
 		return in.Report, nil
 	}
 	hash := in.checkObjects()
@@ -96,6 +100,7 @@ func Run(ctx context.Context, client cluster.Client, options Options) (Report, e
 	if in.Mode == "webhook" {
 		in.checkServer(ctx, hash, proof.State == OK)
 	}
+	in.listExemptions(ctx)
 	in.add("enforcement", proof.State, proof.Detail, proof.Fix)
 	return in.Report, nil
 }
@@ -115,33 +120,11 @@ func (in *inspection) checkRelease(release string) {
 	}
 }
 
-// checkMode reports whether there is an install to go on with.
-func (in *inspection) checkMode() bool {
-	const name = "install"
-	webhook := len(in.objects.Webhooks) > 0
-	native := in.objects.Policy(install.EnforcePolicy) != nil || in.objects.Policy(install.ReportPolicy) != nil
-	switch {
-	case webhook && native:
-		in.Mode = "webhook"
-		in.add(name, Warning, "both modes are installed, so each update is judged twice", "delete the admission objects of the mode that you have left")
-	case webhook:
-		in.Mode = "webhook"
-		in.add(name, OK, "webhook mode", "")
-	case native:
-		in.Mode = "native"
-		in.add(name, OK, "native mode", "")
-	default:
-		in.add(name, Problem, "stillpod is not installed: nothing with the label "+install.Selector+" judges pods",
-			"install it, for example with: stillpod manifests --mode native | kubectl apply -f -")
-	}
-	return in.Mode != ""
-}
-
 // checkObjects returns the hash of the policy that they were all made from, if there is one.
 func (in *inspection) checkObjects() (hash string) {
-	for _, policy := range in.objects.Policies {
-		if !in.objects.IsBound(policy.Name) {
-			in.add("install", Problem, "the policy "+policy.Name+" has no binding, so it does nothing", reapply)
+	for _, stored := range in.objects.Policies {
+		if !in.objects.IsBound(stored.Name) {
+			in.add("install", Problem, "the policy "+stored.Name+" has no binding, so it does nothing", reapply)
 		}
 	}
 	for _, binding := range in.objects.Bindings {
@@ -162,48 +145,4 @@ func (in *inspection) checkObjects() (hash string) {
 		in.add("policy", OK, "hash "+hashes[0], "")
 	}
 	return hashes[0]
-}
-
-// checkNamespaces reports whether their profiles are known.
-func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool {
-	const name = "namespaces"
-	policy := in.objects.Policy(install.NamespacesPolicy)
-	if policy == nil {
-		in.add(name, Problem, "the policy "+install.NamespacesPolicy+" is missing, so their labels are not checked and their profiles cannot be read", reapply)
-		return false
-	}
-	profiles, err := install.ProfilesOf(policy)
-	if err != nil {
-		in.add(name, Problem, err.Error(), reapply)
-		return false
-	}
-	in.breakGlassGroups = profiles.BreakGlassGroups
-	selection := metav1.ListOptions{LabelSelector: options.Selector}
-	if options.Namespace != "" {
-		selection.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, options.Namespace).String()
-	}
-	list, err := in.client.CoreV1().Namespaces().List(ctx, selection)
-	if err != nil {
-		in.couldNotLook(name, err)
-		return false
-	} else if len(list.Items) == 0 {
-		in.add(name, Unknown, "no namespace matches", "check -n and -l")
-		return false
-	}
-	enforcing := 0
-	for i := range list.Items {
-		n := profiles.Of(&list.Items[i])
-		in.Namespaces, enforcing = append(in.Namespaces, n), enforcing+min(1, len(n.Denies))
-		if n.BadLabel != nil {
-			in.add(name, Problem, fmt.Sprintf("the label of %s is %q, which names no profile, so it has %s", n.Name, *n.BadLabel, n.Profile),
-				fmt.Sprintf("kubectl label --overwrite namespace %s %s=PROFILE, with one of %s",
-					n.Name, install.ProfileLabel, strings.Join(slices.Sorted(maps.Keys(profiles.Denies)), ", ")))
-		}
-	}
-	if enforcing == 0 {
-		in.add(name, Warning, "none has a profile that denies", "kubectl label namespace NAME "+install.ProfileLabel+"=protect")
-	} else {
-		in.add(name, OK, fmt.Sprintf("%d of %d with a profile that denies", enforcing, len(list.Items)), "")
-	}
-	return true
 }

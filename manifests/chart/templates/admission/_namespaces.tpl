@@ -1,14 +1,7 @@
 {{/* The check on the label that selects a profile, in both modes. */}}
 {{- define "stillpod.namespaces" -}}
-{{- /* "kubectl stillpod status" reads this, in place of the CEL. */}}
-{{- $denies := dict "off" list }}
-{{- range $profile := .profiles }}
-  {{- $names := list }}
-  {{- range .deny }}{{ $names = append $names .name }}{{ end }}
-  {{- $_ := set $denies .name $names }}
-{{- end }}
 {{- $pieces := .catalog.pieces }}
-{{- $summary := dict "stillpod.dev/profiles" (toJson (dict "default" .policy.defaultProfile "excluded" .excluded "denies" $denies "breakGlassGroups" .breakGlassGroups)) }}
+{{- $summary := dict "stillpod.dev/profiles" (include "stillpod.summary" .) }}
 {{- include "stillpod.header" (dict "root" . "kind" "ValidatingAdmissionPolicy" "name" "stillpod-namespaces" "annotations" $summary) }}
 spec:
   failurePolicy: Fail
@@ -38,4 +31,25 @@ spec:
 spec:
   policyName: stillpod-namespaces
   validationActions: [Deny]
+{{- end }}
+
+{{/* "kubectl stillpod status" reads this JSON, in place of the CEL. */}}
+{{- define "stillpod.summary" -}}
+{{- $denies := dict "off" list }}
+{{- $reporting := list }}
+{{- range $profile := .profiles }}
+  {{- $names := list }}
+  {{- range .deny }}{{ $names = append $names .name }}{{ end }}
+  {{- $_ := set $denies .name $names }}
+  {{- if .guards }}{{ $reporting = append $reporting .name }}{{ end }}
+{{- end }}
+{{- /* An object has 256 KiB for its annotations, and kubectl apply puts a copy of this one among them. */}}
+{{- $room := 80000 }}
+{{- $listed := list }}
+{{- range .policy.exemptions }}
+  {{- $room = toJson . | toJson | len | sub $room }}
+  {{- if ge $room 0 }}{{ $listed = append $listed . }}{{ end }}
+{{- end }}
+{{- toJson (dict "default" .policy.defaultProfile "excluded" .excluded "denies" $denies "reporting" $reporting "breakGlassGroups" .breakGlassGroups
+  "exemptions" $listed "unlistedExemptions" (sub (len .policy.exemptions) (len $listed))) }}
 {{- end }}

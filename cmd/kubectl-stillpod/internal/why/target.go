@@ -6,7 +6,8 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/match"
 )
 
 // A target is the pod being updated. If its namespace could not be read, every selector is taken to match that.
@@ -16,12 +17,7 @@ type target struct {
 }
 
 func (t target) selectedBy(namespaces, objects *metav1.LabelSelector) bool {
-	return selects(objects, t.pod.Labels) && (t.namespace == nil || selects(namespaces, t.namespace.Labels))
-}
-
-func selects(selector *metav1.LabelSelector, set labels.Set) bool {
-	parsed, err := metav1.LabelSelectorAsSelector(selector)
-	return selector == nil || err != nil || parsed.Matches(set)
+	return match.Selects(objects, t.pod.Labels) && (t.namespace == nil || match.Selects(namespaces, t.namespace.Labels))
 }
 
 // matches is for a policy's constraints and for a binding's, which has no rules unless it narrows the policy's.
@@ -34,10 +30,5 @@ func (t target) matches(m *admissionv1.MatchResources) bool {
 }
 
 func coversPodUpdates(rule admissionv1.RuleWithOperations) bool {
-	return hasAny(rule.Operations, admissionv1.Update, admissionv1.OperationAll) && hasAny(rule.APIGroups, "", "*") && hasAny(rule.APIVersions, "v1", "*") &&
-		hasAny(rule.Resources, "pods", "pods/*", "*", "*/*") && (rule.Scope == nil || *rule.Scope != admissionv1.ClusterScope)
-}
-
-func hasAny[T comparable](list []T, wanted ...T) bool {
-	return slices.ContainsFunc(list, func(item T) bool { return slices.Contains(wanted, item) })
+	return match.CoversUpdates(rule, "pods")
 }

@@ -1,0 +1,74 @@
+// Package draft writes a first policy for a cluster. It switches on only what a tenant cannot have
+// planted. All else that it finds goes into comments, for the operator to judge.
+package draft
+
+import (
+	"context"
+	_ "embed"
+	"io"
+	"strconv"
+	"text/template"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/scan"
+)
+
+//go:embed policy.yaml.tmpl
+var layout string
+
+// Draft is what was seen of a cluster.
+type Draft struct {
+	Cluster cluster.Identity
+	Pods    int
+	// Gaps says what could not be read.
+	Gaps    []string
+	Presets []*preset
+	writers
+}
+
+// Read goes on past a missing permission, and fails on any other error.
+func Read(ctx context.Context, client cluster.Client, scanPods func() (scan.Report, error)) (*Draft, error) {
+	presets, err := loadPresets()
+	if err != nil {
+		return nil, err
+	}
+	d := &Draft{Cluster: client.Identity, Presets: presets, writers: writers{byName: map[[2]string]*writer{}}}
+	if err := cluster.Each(ctx, client.CoreV1().ServiceAccounts("").List, d.addAccount); apierrors.IsForbidden(err) {
+		d.Gaps = append(d.Gaps, "no tool was looked for: "+cluster.Explain(err))
+	} else if err != nil {
+		return nil, err
+	}
+	report, err := scanPods()
+	if apierrors.IsForbidden(err) {
+		d.Gaps = append(d.Gaps, "no pod was scanned: "+cluster.Explain(err))
+	} else if err != nil {
+		return nil, err
+	}
+	d.Pods, d.Gaps = report.Pods, append(d.Gaps, report.Gaps()...)
+	for _, finding := range report.Findings {
+		if finding.Namespace != "kube-system" { // stillpod never judges it.
+			d.addOwnTokenUse(finding)
+			d.addWriter(finding)
+		}
+	}
+	return d, nil
+}
+
+// Write prints the policy file. Text from the cluster cannot leave its comment, or its quotes.
+func (d *Draft) Write(to io.Writer) error {
+	file, err := template.New("").Funcs(template.FuncMap{"line": terminal.Printable, "quote": strconv.QuoteToASCII, "count": count}).Parse(layout)
+	if err != nil {
+		return err
+	}
+	return file.Execute(to, d)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,68 @@
+package draft
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/scan"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// A preset is a shipped one, with what the cluster shows of its tool.
+type preset struct {
+	Name       string
+	exemptions []policy.Exemption
+	// AtHome has its accounts that exist where it expects them.
+	AtHome names
+	// Elsewhere has accounts that only share a name with one of its own.
+	Elsewhere  names
+	LookAlikes int
+	// OwnTokens has the accounts of pods on which its keys were changed, for a preset that trusts a pod's own token.
+	OwnTokens names
+	podCount
+}
+
+func loadPresets() (presets []*preset, err error) {
+	var catalog struct{ Presets map[string][]policy.Exemption }
+	encoded, err := policy.Catalog()
+	err = errors.Join(err, json.Unmarshal(encoded, &catalog))
+	for _, name := range slices.Sorted(maps.Keys(catalog.Presets)) {
+		presets = append(presets, &preset{Name: name, exemptions: catalog.Presets[name]})
+	}
+	return presets, err
+}
+
+// addAccount never takes a pattern such as */vc-* for a tool's home, since any tenant can match it.
+func (d *Draft) addAccount(account *corev1.ServiceAccount) {
+	name := account.Namespace + "/" + account.Name
+	hasItsName := func(own string) bool {
+		matches, _ := path.Match(path.Base(own), account.Name) // A preset's only pattern is the star.
+		return matches
+	}
+	for _, p := range d.Presets {
+		// The exemptions of a preset are all for the same subjects.
+		if own := p.exemptions[0].Subjects.ServiceAccounts; slices.Contains(own, name) {
+			p.AtHome.add(name)
+		} else if slices.ContainsFunc(own, hasItsName) {
+			p.Elsewhere.add(name)
+			p.LookAlikes++
+		}
+	}
+}
+
+// addOwnTokenUse only suspects a tool, since a key such as role does not prove who wrote it.
+func (d *Draft) addOwnTokenUse(f scan.Finding) {
+	for _, p := range d.Presets {
+		if slices.ContainsFunc(p.exemptions, func(e policy.Exemption) bool {
+			return e.Subjects.Self && slices.Contains(e.Guards, f.Guard) && slices.Contains(e.Match, f.Key)
+		}) {
+			p.OwnTokens.add(f.Namespace + "/" + f.ServiceAccount)
+			p.addPod(f.Namespace, f.Pod)
+		}
+	}
+}

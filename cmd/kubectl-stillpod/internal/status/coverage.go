@@ -1,0 +1,182 @@
+package status
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/match"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+// A duty is what one webhook entry, or one policy with its binding, has to do in a namespace.
+type duty struct {
+	namespace labels.Set
+	denies    bool
+	resources []string
+}
+
+// guardResources returns the resources, such as pods/status, whose updates each guard has to see.
+func guardResources() (map[string][]string, error) {
+	var catalog struct {
+		Guards []struct {
+			Name      string
+			Resources []string
+		}
+	}
+	encoded, err := policy.Catalog()
+	err = errors.Join(err, json.Unmarshal(encoded, &catalog))
+	resources := map[string][]string{}
+	for _, guard := range catalog.Guards {
+		resources[guard.Name] = guard.Resources
+	}
+	return resources, err
+}
+
+// gapsIn goes by the live objects, since a dry run speaks only for the pod that it was tried on.
+func (in *inspection) gapsIn(n install.Namespace, namespaceLabels labels.Set, guardResources map[string][]string) (gaps []string) {
+	enforce := duty{namespace: namespaceLabels, denies: true}
+	for _, guard := range n.Denies {
+		enforce.resources = append(enforce.resources, guardResources[guard]...)
+	}
+	report := duty{namespace: namespaceLabels}
+	gapOf := func(d duty, entry, nativePolicy string) string {
+		if in.Mode == "native" {
+			return in.policyGap(nativePolicy, d)
+		}
+		return in.entryGap(entry, d)
+	}
+	if len(n.Denies) > 0 {
+		gaps = append(gaps, gapOf(enforce, "enforce."+n.Profile+".stillpod.dev", install.EnforcePolicy))
+	}
+	if slices.Contains(in.profiles.Reporting, n.Profile) {
+		gaps = append(gaps, gapOf(report, n.Profile+".stillpod.dev", install.ReportPolicy))
+	}
+	if gaps = slices.DeleteFunc(gaps, func(gap string) bool { return gap == "" }); len(gaps) == 0 {
+		return nil
+	}
+	return gaps
+}
+
+// entryGap and policyGap say how an object falls short of a duty, or return "".
+func (in *inspection) entryGap(name string, d duty) string {
+	gap := "is missing"
+	for _, entry := range in.objects.Entries() {
+		if entry.Name == name && gap != "" {
+			gap = cmp.Or(d.selectorGap(entry.NamespaceSelector, entry.ObjectSelector), d.rulesGap(entry.Rules), d.settingsGap(entry.MatchConditions, entry.FailurePolicy))
+		}
+	}
+	return about("the webhook "+name, gap)
+}
+
+func (in *inspection) policyGap(name string, d duty) string {
+	stored := in.objects.Policy(name)
+	if stored == nil {
+		return about("the policy "+name, "is missing")
+	} else if gap := cmp.Or(d.resourcesGap(stored.Spec.MatchConstraints), d.settingsGap(stored.Spec.MatchConditions, stored.Spec.FailurePolicy)); gap != "" {
+		return about("the policy "+name, gap)
+	}
+	gap := about("the policy "+name, "has no binding")
+	for _, binding := range in.objects.Bindings {
+		if binding.Spec.PolicyName == name && gap != "" {
+			gap = about("the binding "+binding.Name, cmp.Or(d.resourcesGap(binding.Spec.MatchResources), d.actionsGap(binding.Spec.ValidationActions)))
+		}
+	}
+	return gap
+}
+
+func about(object, gap string) string {
+	if gap == "" {
+		return ""
+	}
+	return object + " " + gap
+}
+
+func (d duty) selectorGap(namespaces, objects *metav1.LabelSelector) string {
+	switch {
+	case !match.Selects(namespaces, d.namespace):
+		return "does not select it"
+	case objects.Size() > 0:
+		return "has an objectSelector, which a pod's own labels can escape"
+	default:
+		return ""
+	}
+}
+
+func (d duty) rulesGap(rules []admissionv1.RuleWithOperations) string {
+	for _, resource := range d.resources {
+		if !slices.ContainsFunc(rules, func(rule admissionv1.RuleWithOperations) bool { return match.CoversUpdates(rule, resource) }) {
+			return "has no rule for updates of " + resource
+		}
+	}
+	if len(rules) == 0 {
+		return "has no rule for all pods"
+	}
+	return ""
+}
+
+// resourcesGap is for a policy's constraints and for a binding's, which has no rules unless it narrows the policy's.
+func (d duty) resourcesGap(m *admissionv1.MatchResources) string {
+	if m == nil {
+		return ""
+	} else if len(m.ExcludeResourceRules) > 0 {
+		return "has excludeResourceRules"
+	} else if gap := d.selectorGap(m.NamespaceSelector, m.ObjectSelector); gap != "" || len(m.ResourceRules) == 0 {
+		return gap
+	}
+	var forAllPods []admissionv1.RuleWithOperations
+	for _, rule := range m.ResourceRules {
+		if len(rule.ResourceNames) == 0 {
+			forAllPods = append(forAllPods, rule.RuleWithOperations)
+		}
+	}
+	return d.rulesGap(forAllPods)
+}
+
+func (d duty) settingsGap(conditions []admissionv1.MatchCondition, onFailure *admissionv1.FailurePolicyType) string {
+	switch {
+	case len(conditions) > 1:
+		return "has a match condition that is not stillpod's, and that may leave it out"
+	case d.denies && ptr.Deref(onFailure, admissionv1.Fail) != admissionv1.Fail:
+		return "fails open"
+	default:
+		return ""
+	}
+}
+
+func (d duty) actionsGap(actions []admissionv1.ValidationAction) string {
+	wanted := admissionv1.Warn
+	if d.denies {
+		wanted = admissionv1.Deny
+	}
+	if !slices.Contains(actions, wanted) {
+		return "lacks the action " + string(wanted)
+	}
+	return ""
+}
+
+func (in *inspection) checkCoverage() {
+	const name = "coverage"
+	leftOutBy := map[string][]string{}
+	for _, n := range in.Namespaces {
+		for _, gap := range n.LeftOut {
+			leftOutBy[gap] = append(leftOutBy[gap], n.Name)
+		}
+	}
+	for _, gap := range slices.Sorted(maps.Keys(leftOutBy)) {
+		in.add(name, Problem, "left out: "+strings.Join(leftOutBy[gap], ", ")+"; "+gap,
+			"undo the edit, or delete that object and "+reapply+"; to leave a namespace out on purpose, label it "+install.ProfileLabel+"=off")
+	}
+	if len(leftOutBy) == 0 {
+		in.add(name, OK, "the admission objects select every namespace that they should", "")
+	}
+}

@@ -1,0 +1,102 @@
+package plugin
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+const (
+	tekton    = "system:serviceaccount:tekton-pipelines:tekton-pipelines-controller"
+	lookAlike = "system:serviceaccount:tenant:chaos-controller-manager"
+)
+
+func (s *suite) firstDay(t *testing.T) {
+	for namespace, account := range map[string]string{"tekton-pipelines": "tekton-pipelines-controller", "tenant": "chaos-controller-manager", "hosted": "vc-team"} {
+		s.namespace(t, namespace, "")
+		harness.Must(t, s.Create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: account}}))
+	}
+	for _, name := range []string{"web", "vault-0", "vault-1"} {
+		harness.Must(t, s.Create(webPod("tenant", name)))
+		if name != "web" {
+			s.patch(t, webPod("tenant", name), "vault", `{"metadata": {"labels": {"vault-active": "true", "vault-sealed": "false"}}}`)
+		}
+	}
+	s.patch(t, webPod("tenant", "vault-0"), `x"}, *: #`, `{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "*\n- reason: x\u2028", "name": "a", "uid": "1"}]}}`)
+
+	drafted := s.run(t, "", "init")
+	harness.Must(t, drafted.is(0, "^# A policy", "helm install", "!INCOMPLETE", "(?m)^- tekton$", "!(?m)^- (chaos|vault|vcluster|name|reason)", "!\u2028|\u202e",
+		`1 service account with the name of chaos-mesh's.*\n# - name: chaos-mesh\n#   serviceAccounts: \["tenant/chaos-controller-manager"\]`,
+		`# - name: vcluster\n#   serviceAccounts: \["hosted/vc-team"\]`,
+		`vault sets was changed on 2 pods.*\n# - name: vault\n#   serviceAccounts: \["tenant/default"\]`,
+		`manager "vault" .* labels judges, on 2 pods.\n(#.*\n){4}#   match: \["vault-active", "vault-sealed"\]`))
+	t.Log(drafted.output)
+
+	t.Run("each suggestion loads when it is uncommented", func(t *testing.T) {
+		uncommented := regexp.MustCompile(`(?m)^# (- |  (subjects|namespaces|guards|match|serviceAccounts):)`).ReplaceAllString(drafted.output, "$1")
+		for _, file := range []string{drafted.output, uncommented} {
+			loaded, err := policy.Parse([]byte(file))
+			harness.Must(t, err)
+			if _, err := manifests.Admission(loaded, manifests.Options{}); err != nil || len(loaded.Warnings()) > 0 {
+				t.Errorf("got %v and %q", err, loaded.Warnings())
+			}
+			effective, err := loaded.MarshalJSON()
+			if err != nil || strings.Contains(string(effective), `"\\*\n- reason: x\u2028"`) != (file == uncommented) {
+				t.Errorf("a kind must stay text, and no pattern: got %v and %s", err, effective)
+			}
+		}
+	})
+	t.Run("says what it may not read", func(t *testing.T) {
+		s.await(t, "init --as nobody", 2, `INCOMPLETE.*\n#   no tool was looked for: .*"serviceaccounts".*\n#   no pod was scanned: .*"pods"`, "kind: Policy", "!- tekton")
+	})
+
+	file := filepath.Join(t.TempDir(), "policy.yaml")
+	harness.Must(t, os.WriteFile(file, []byte(drafted.output), 0o600))
+	s.helm(t, "install", "stillpod", "manifests/chart", "-n", "stillpod", "--create-namespace", "--set", "mode=native", "--set-file", "policy="+file)
+	t.Cleanup(func() { s.helm(t, "uninstall", "stillpod", "-n", "stillpod") })
+	_, err := s.Client.CoreV1().Namespaces().Patch(t.Context(), "tenant", types.MergePatchType, []byte(`{"metadata": {"labels": {"stillpod.dev/profile": "protect"}}}`), metav1.PatchOptions{})
+	harness.Must(t, err)
+	s.await(t, "status -n tenant", 0, "ok +enforcement", "Tekton stops sidecars.* tekton-pipelines/tekton-pipelines-controller +all +all +image")
+	for _, test := range []struct {
+		user, patch string
+		passes      bool
+	}{
+		{"developer", `{"metadata": {"labels": {"role": "primary"}}}`, false},
+		{"developer", `{"metadata": {"labels": {"app": "api"}}}`, false},
+		{"developer", `{"metadata": {"labels": {"app": null}}}`, false},
+		{"developer", `{"metadata": {"annotations": {"note": "x"}}}`, true},
+		{"developer", `{"metadata": {"finalizers": ["example.com/hold"]}}`, true},
+		{tekton, swapImage, true},
+		{lookAlike, swapImage, false},
+	} {
+		config := rest.CopyConfig(s.Config)
+		config.Impersonate = rest.ImpersonationConfig{UserName: test.user, Groups: []string{"system:masters"}}
+		_, err := kubernetes.NewForConfigOrDie(config).CoreV1().Pods("tenant").Patch(t.Context(), "web", types.StrategicMergePatchType, []byte(test.patch), metav1.PatchOptions{DryRun: []string{"All"}})
+		if refused := err != nil && strings.Contains(err.Error(), "[stillpod profile=protect"); test.passes && err != nil || !test.passes && !refused {
+			t.Errorf("%s, %s: got %v", test.user, test.patch, err)
+		}
+	}
+}
+
+// helm runs in the top directory of the repository.
+func (s *suite) helm(t *testing.T, args ...string) {
+	t.Helper()
+	command := exec.Command(harness.Path("bin/helm"), append(args, "--kubeconfig", harness.Kubeconfig(t, s.Config))...)
+	command.Dir = harness.Path(".")
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("helm %q: %v\n%s", args, err, output)
+	}
+}
