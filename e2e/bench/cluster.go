@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	callsPerCell = 500
+	callsPerCell = 1000
 	// settle lets both servers finish what follows an answer, such as logging it.
 	settle = 3 * time.Millisecond
 
@@ -34,6 +34,15 @@ const (
 	calledForEverything = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: baseline}, webhooks: [{
   name: baseline.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {path: /}},
   rules: [{operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods, pods/status]}]}]}`
+
+	// everyKey lacks only until, which is never compiled, and frozen annotations, which make an annotation no routine update.
+	everyKey = `help: Ask the platform team
+breakGlassGroups: [sre]
+profiles: {protect: {guards: {readiness: deny, finalizers: warn, resize: warn}, frozen: {labels: [app]}}}
+exemptions:
+- {reason: hotfix, subjects: {groups: ["team-*"]}, namespaces: [shop], pods: ["checkout-*"], guards: [image], match: ["example.com/*"]}
+- {reason: granted, subjects: {granted: true}, guards: [image, debug]}
+`
 )
 
 type update struct {
@@ -59,14 +68,14 @@ type testbed struct {
 
 // cluster measures what an update costs the API server and the webhook together.
 func (b *bench) cluster() error {
-	withPresets, err := b.policyFile("presets: " + policygen.Flow(policygen.Presets()))
+	full, err := b.policyFile(everyKey + "presets: " + policygen.Flow(policygen.Presets()))
 	if err != nil {
 		return err
 	}
 	for _, policy := range []struct {
 		what, file string
 		updates    []update
-	}{{"the built-in policy", "", updates()}, {"every preset", withPresets, updates()[:2]}} {
+	}{{"the built-in policy", "", updates()}, {"every preset, guard and key", full, updates()[:2]}} {
 		fmt.Printf("CPU added to an update under protect, with %s: medians of %d dry runs each\n", policy.what, callsPerCell)
 		if err := b.with("baseline", func(baseline *harness.Server) error {
 			return b.with("stillpod", func(stillpod *harness.Server) error {

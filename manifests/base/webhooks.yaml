@@ -45,16 +45,23 @@ webhooks:
         // node-status
         request.?subResource.orValue("") == "status" &&
         [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [optional.none()].map(always, [dyn(
-        {"identity-labels":
-          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
-        "image":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
-        "node-status":
-          dyn((request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn(
+        {?"image":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
+        ?"owners":
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
+        ?"identity-labels":
+          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"source-annotations":
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"node-status":
+          (request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
@@ -70,15 +77,7 @@ webhooks:
           entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
-        "owners":
-          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
-        "source-annotations":
-          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : [])}).transformMap(guard, keys, always.orValue(true) &&
-      size(keys) > 0, keys)].map(found, size(found) > 0)[0])[0]
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none()})].map(found, size(found) > 0)[0]
 # Exactly the updates that strict denies. With no answer, they are refused.
 - name: enforce.strict.stillpod.dev
   failurePolicy: Fail
@@ -123,32 +122,23 @@ webhooks:
         request.?subResource.orValue("") == "resize" &&
         (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
         object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [optional.none()].map(always, [dyn(
-        {"deadline":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? ([""]) : []),
-        "debug":
-          dyn((request.?subResource.orValue("") == "ephemeralcontainers" &&
-          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? ((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
-          !(container.name in stored) && true, container.image))[0])[0])) : []),
-        "identity-labels":
-          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
-        "image":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
-        "labels":
-          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
-          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
-          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0]) : []),
-        "node-status":
-          dyn((request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn(
+        {?"image":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
+        ?"owners":
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
+        ?"identity-labels":
+          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"source-annotations":
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"node-status":
+          (request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
@@ -164,29 +154,10 @@ webhooks:
           entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
-        "owners":
-          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
-        "resize":
-          dyn((request.?subResource.orValue("") == "resize" &&
-          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
-          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
-          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
-          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
-          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
-          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0]) : []),
-        "source-annotations":
-          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
-        "tolerations":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?tolerations != oldObject.spec.?tolerations) ? ((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none(),
+        ?"tolerations":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?tolerations != oldObject.spec.?tolerations) ? optional.ofNonZeroValue(dyn((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
           ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
           t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
           (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
@@ -199,8 +170,35 @@ webhooks:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) : [])}).transformMap(guard, keys, always.orValue(true) &&
-      size(keys) > 0, keys)].map(found, size(found) > 0)[0])[0]
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0]))) : optional.none(),
+        ?"labels":
+          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
+          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
+          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0])) : optional.none(),
+        ?"deadline":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? optional.ofNonZeroValue(dyn([""])) : optional.none(),
+        ?"debug":
+          (request.?subResource.orValue("") == "ephemeralcontainers" &&
+          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
+          !(container.name in stored) && true, container.image))[0])[0]))) : optional.none(),
+        ?"resize":
+          (request.?subResource.orValue("") == "resize" &&
+          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
+          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
+          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
+          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
+          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
+          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
+          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0])) : optional.none()})].map(found, size(found) > 0)[0]
 # The other updates that a guard of advise fires on, to be warned of or recorded. With no answer, they pass.
 - name: advise.stillpod.dev
   failurePolicy: Ignore
@@ -237,9 +235,9 @@ webhooks:
         // node-status
         request.?subResource.orValue("") == "status" &&
         [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
-        {}).transformMap(guard, keys, always.orValue(true) &&
-      size(keys) > 0, keys)].map(found, !(size(found) > 0) && (size(found) > 0 || (
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn(
+        {})].map(found, !(size(found) > 0) &&
+      (size(found) > 0 || (
         // image, tolerations
         object.metadata.?generation != oldObject.metadata.?generation &&
         ((request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers)) &&
@@ -291,7 +289,7 @@ webhooks:
         entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
         [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
         dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-        dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) > 0)))))[0])[0])
+        dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) > 0)))))[0])
 # The other updates that a guard of protect fires on, to be warned of or recorded. With no answer, they pass.
 - name: protect.stillpod.dev
   failurePolicy: Ignore
@@ -332,16 +330,23 @@ webhooks:
         // debug
         request.?subResource.orValue("") == "ephemeralcontainers" &&
         size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
-        {"identity-labels":
-          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
-        "image":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
-        "node-status":
-          dyn((request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn(
+        {?"image":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
+        ?"owners":
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
+        ?"identity-labels":
+          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"source-annotations":
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"node-status":
+          (request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
@@ -357,15 +362,8 @@ webhooks:
           entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
-        "owners":
-          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
-        "source-annotations":
-          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : [])}).transformMap(guard, keys, always.orValue(true) &&
-      size(keys) > 0, keys)].map(found, !(size(found) > 0) && (size(found) > 0 || (
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none()})].map(found, !(size(found) > 0) &&
+      (size(found) > 0 || (
         // tolerations, deadline
         object.metadata.?generation != oldObject.metadata.?generation &&
         (object.spec.?tolerations != oldObject.spec.?tolerations &&
@@ -399,7 +397,7 @@ webhooks:
         request.?subResource.orValue("") == "ephemeralcontainers" &&
         (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])) &&
         (size((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
-        !(container.name in stored) && true, container.image))[0])[0])) > 0)))))[0])[0])
+        !(container.name in stored) && true, container.image))[0])[0])) > 0)))))[0])
 # The other updates that a guard of strict fires on, to be warned of or recorded. With no answer, they pass.
 - name: strict.stillpod.dev
   failurePolicy: Ignore
@@ -444,32 +442,23 @@ webhooks:
         request.?subResource.orValue("") == "resize" &&
         (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
         object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [optional.none()].map(always, [dyn(
-        {"deadline":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? ([""]) : []),
-        "debug":
-          dyn((request.?subResource.orValue("") == "ephemeralcontainers" &&
-          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? ((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
-          !(container.name in stored) && true, container.image))[0])[0])) : []),
-        "identity-labels":
-          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
-        "image":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? ((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0])) : []),
-        "labels":
-          dyn((object.metadata.?labels != oldObject.metadata.?labels) ? ([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
-          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
-          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0]) : []),
-        "node-status":
-          dyn((request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? ([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
+      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn(
+        {?"image":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
+          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
+        ?"owners":
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
+          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
+          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
+        ?"identity-labels":
+          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"source-annotations":
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
+        ?"node-status":
+          (request.?subResource.orValue("") == "status" &&
+          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
           0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
           0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
@@ -485,29 +474,10 @@ webhooks:
           entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
           [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
           dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) : []),
-        "owners":
-          dyn((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? ([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) : []),
-        "resize":
-          dyn((request.?subResource.orValue("") == "resize" &&
-          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
-          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
-          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
-          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
-          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
-          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0]) : []),
-        "source-annotations":
-          dyn(([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? ([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) : []),
-        "tolerations":
-          dyn((object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?tolerations != oldObject.spec.?tolerations) ? ((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
+          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none(),
+        ?"tolerations":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?tolerations != oldObject.spec.?tolerations) ? optional.ofNonZeroValue(dyn((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
           ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
           t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
           (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
@@ -520,9 +490,37 @@ webhooks:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) : [])}).transformMap(guard, keys, always.orValue(true) &&
-      size(keys) > 0, keys)].map(found, !(size(found) > 0) && (size(found) > 0 || (
-        false)))[0])[0])
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0]))) : optional.none(),
+        ?"labels":
+          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
+          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
+          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
+          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
+          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0])) : optional.none(),
+        ?"deadline":
+          (object.metadata.?generation != oldObject.metadata.?generation &&
+          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? optional.ofNonZeroValue(dyn([""])) : optional.none(),
+        ?"debug":
+          (request.?subResource.orValue("") == "ephemeralcontainers" &&
+          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
+          !(container.name in stored) && true, container.image))[0])[0]))) : optional.none(),
+        ?"resize":
+          (request.?subResource.orValue("") == "resize" &&
+          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
+          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
+          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
+          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
+          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
+          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
+          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0])) : optional.none()})].map(found, !(size(found) > 0) &&
+      (size(found) > 0 || (
+        false)))[0])
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

@@ -23,7 +23,7 @@ func (t Tag) String() string {
 
 // Tag returns the tag for a decision's guards that have the given action.
 func (p *Profile) Tag(d Decision, action Action) Tag {
-	return Tag{p.name, slices.DeleteFunc(Guards(), func(guard string) bool { return d.Counts[Kind{guard, action}] == 0 }), p.Help()}
+	return Tag{p.name, slices.DeleteFunc(namesOf(p.guards), func(guard string) bool { return d.Counts[Kind{guard, action}] == 0 }), p.Help()}
 }
 
 // ParseTag returns the last tag in a message, since text from the pod can come before it. Of a

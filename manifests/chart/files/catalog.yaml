@@ -530,8 +530,7 @@ pieces:
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
     ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<MAY_FIRE>) && !(size(request.userInfo.?groups.orValue([])) * size(<BREAK_GLASS_GROUPS>) <= 10000 &&
-    sets.intersects(request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) && [optional.none()].map(always, [dyn(<FOUND>).transformMap(guard, keys, always.orValue(true) &&
-    size(keys) > 0, keys)].map(found, <DENIED>)[0])[0]
+    sets.intersects(request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) && [dyn(<FOUND>)].map(found, <DENIED>)[0]
   exemption: '(<CONDITIONS>) ? (<LIFTS>) : {}'
   exemptionList: |-
     [request.namespace].map(ns, [request.userInfo.username].map(user, [(size(request.userInfo.username) <= 340 &&
@@ -540,7 +539,7 @@ pieces:
     !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) ||
     object.spec != oldObject.spec
   guardFires: size(<KEYS>) > 0
-  guardKeys: 'dyn((<MAY_FIRE>) ? (<KEYS>) : [])'
+  guardKeys: '(<MAY_FIRE>) ? optional.ofNonZeroValue(dyn(<KEYS>)) : optional.none()'
   labelChanged: |-
     object.metadata.?labels[?"stillpod.dev/profile"] != ((oldObject == null) ? optional.none() : (oldObject.metadata.?labels[?"stillpod.dev/profile"])) &&
     !(size(request.userInfo.?groups.orValue([])) * size(<BREAK_GLASS_GROUPS>) <= 10000 && sets.intersects(request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>))
@@ -602,9 +601,8 @@ pieces:
     size(list) > 0, list)].map(reasons, (size(reasons) == 0) ? "" : ([(<GUARDS>).filter(name, always.orValue(true) &&
     name in reasons)].map(guards, "stillpod's profile " + variables.profile + " " + "exempts" + " this change." + guards.map(guard, always.orValue(true), " Guard " + guard + ": " + reasons[guard].join("; ") + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0]))[0])[0]))
   nativeFound: |-
-    [optional.none()].map(always, [string(variables.profile)].map(profile, (has(oldObject.spec.nodeName) ||
-    profile in <CHECKING_UNSCHEDULED>) ? (dyn(<FOUND>).transformMap(guard, keys, always.orValue(true) &&
-    size(keys) > 0, keys)) : {})[0])[0]
+    [string(variables.profile)].map(profile, (has(oldObject.spec.nodeName) || profile in <CHECKING_UNSCHEDULED>) ?
+    dyn(<FOUND>) : {})[0]
   nativeFreezesAnnotations: size(dyn(variables.frozen[1])) > 0
   nativeFreezesLabels: size(dyn(variables.frozen[0])) > 0
   nativeFrozen: dyn(<BY_PROFILE>)[?variables.profile].orValue([{}, {}])
@@ -656,7 +654,8 @@ pieces:
     (has(m.names) && key in m.names || has(m.regex) && size(key) < longest && key.matches(m.regex))))))))[0]))[0])).transformMap(guard, keys, always.orValue(true) &&
     size(keys) > 0, keys))[0])[0])
   nativeMessage: |-
-    [optional.none()].map(always, [<LEFT>].map(left, [(<GUARDS>).filter(name, always.orValue(true) && name in left)].map(guards, "stillpod's profile " + variables.profile + " " + (<VERB>) + " this change." + guards.map(guard, always.orValue(true), " Guard " + guard + ": " + (((left[guard][0] == "(too long)") ?
+    [optional.none()].map(always, [<LEFT>].map(left, (size(left) == 0) ? "" : ([(<GUARDS>).filter(name, always.orValue(true) &&
+    name in left)].map(guards, "stillpod's profile " + variables.profile + " " + (<VERB>) + " this change." + guards.map(guard, always.orValue(true), " Guard " + guard + ": " + (((left[guard][0] == "(too long)") ?
     "a list changed that is too long to look into" : [string(left[guard][0])].map(key, [(size(key) > 200) ?
     (key.substring(0, 200)) : key].map(shownKey, <SUBJECTS>)[0])[0].find("^[ -~]*")) + ((size(left[guard]) > 1) ?
     (", and " + string(size(left[guard]) - 1) + " more") : "") + "; instead: " + ((((size(request.userInfo.username) <= 340 &&
@@ -667,7 +666,7 @@ pieces:
     size(matchers) == 0) ? -1 : (share / matchers.map(m, always.orValue(true), size(m.?regex.orValue("")) / 4 + 1).sum() * 10))[0])[0]].map(longest, fitting.filter(i, always.orValue(true) &&
     longest >= 0 && first.exists(key, always.orValue(true) && key != "(too long)" && (has(presets[i].names) &&
     key in presets[i].names || has(presets[i].regex) && size(key) < longest && key.matches(presets[i].regex)))))[0]))[0]].map(fits, (size(fits) > 0) ?
-    string(dyn(<PRESET_ADVICE>)[fits[0]]) : ((((<VERB>) == "refuses") ? "if this is the job of this service account, give it an exemption in the policy; otherwise " : "") + (<REMEDIES>)[guard]))[0])[0])[0])[0]))) + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0] + (<HELP>))[0])[0]
+    string(dyn(<PRESET_ADVICE>)[fits[0]]) : ((((<VERB>) == "refuses") ? "if this is the job of this service account, give it an exemption in the policy; otherwise " : "") + (<REMEDIES>)[guard]))[0])[0])[0])[0]))) + ".").join("") + " [stillpod profile=" + variables.profile + " guards=" + guards.join(",") + "]")[0] + (<HELP>)))[0])[0]
   nativeProfile: |-
     [namespaceObject.metadata.?labels[?"stillpod.dev/profile"].orValue("")].map(label, (label in <LABEL_VALUES>) ?
     label : (<DEFAULT_PROFILE>))[0]
@@ -681,8 +680,8 @@ pieces:
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
     ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<MAY_FIRE>) && (size(request.userInfo.?groups.orValue([])) * size(<BREAK_GLASS_GROUPS>) <= 10000 &&
-    sets.intersects(request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) || [optional.none()].map(always, [dyn(<FOUND>).transformMap(guard, keys, always.orValue(true) &&
-    size(keys) > 0, keys)].map(found, !(<DENIED>) && (size(found) > 0 || (<OTHERS_FIRE>)))[0])[0])
+    sets.intersects(request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) || [dyn(<FOUND>)].map(found, !(<DENIED>) &&
+    (size(found) > 0 || (<OTHERS_FIRE>)))[0])
 presets:
   agent-sandbox:
   - guards:

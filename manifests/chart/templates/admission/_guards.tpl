@@ -23,12 +23,13 @@
 
 {{/* A map from each guard to the keys that it fires on. Given the dict runs, it has a further test for each. */}}
 {{- define "stillpod.guards.found" -}}
-{{- $found := dict }}
+{{- $entries := list }}
 {{- range .guards }}
   {{- $mayFire := include "stillpod.cel.join" (list " &&\n" (list (get ($.runs | default dict) .name) .hint .changed)) }}
-  {{- $_ := set $found .name (include "stillpod.cel.fill" (list $.root.catalog.pieces.guardKeys (dict "MAY_FIRE" $mayFire "KEYS" .keys)) | nindent 2) }}
+  {{- $keys := include "stillpod.cel.fill" (list $.root.catalog.pieces.guardKeys (dict "MAY_FIRE" $mayFire "KEYS" .keys)) }}
+  {{- $entries = append $entries (printf "?%s:%s" (include "stillpod.cel.quote" .name) (nindent 2 $keys)) }}
 {{- end }}
-{{- include "stillpod.cel.map" $found | replace ": \n" ":\n" | nindent 2 }}
+{{- printf "{%s}" (join ",\n" $entries) | nindent 2 }}
 {{- end }}
 
 {{/* The holes by which a hint knows what is frozen, as JSON. It takes a dict with labels and annotations. */}}
