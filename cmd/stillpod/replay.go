@@ -1,24 +1,28 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
-	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/replay"
 )
 
 type replayFlags struct {
 	policyFlags
-	cluster  clusterFlags
-	output   terminal.Format
-	podsFile string
-	suggest  bool
+	cluster      clusterFlags
+	output       string
+	podsFile     string
+	suggest      bool
+	since, until string
 }
 
 func replayCommand() *cobra.Command {
@@ -29,13 +33,17 @@ func replayCommand() *cobra.Command {
 		Long: "Say what a profile would have done to the pod updates in Kubernetes audit logs.\n\n" +
 			"Give files or directories, plain or gzipped, in any order; - is standard input. Logs can be the API server's\n" +
 			"own, or exports from EKS, GKE or AKS. They need level RequestResponse for pods.\n" +
-			"The exit status is 0 if nothing would be denied, 1 if something would, and 2 on bad input or if no update can be judged.",
+			"Requests that stillpod refused are judged too, and counted apart.\n" +
+			"The exit status is 0 if nothing would be denied, 1 if something would, and 2 on bad input, if no update can be\n" +
+			"judged, or if a request that stillpod refused cannot be.",
 		Example: "  stillpod replay --profile protect audit*.log*\n  stillpod replay --profile protect --suggest audit.log > suggested.yaml",
 		RunE:    f.replay,
 	}
 	f.register(cmd)
 	f.cluster.register(cmd)
-	f.output.Register(cmd)
+	cmd.Flags().StringVarP(&f.output, "output", "o", "text", "`format`: text, json, or jsonl for one line for each finding")
+	cmd.Flags().StringVar(&f.since, "since", "", "report only from this `time` on: RFC 3339, a date, or how long ago, such as 36h")
+	cmd.Flags().StringVar(&f.until, "until", "", "report only up to this `time`; a date means the end of that day, UTC")
 	cmd.Flags().StringVar(&f.podsFile, "pods", "", "`file` from kubectl get pods -A -o json, for pods older than the logs")
 	cmd.Flags().BoolVar(&f.suggest, "suggest", false, "print only a policy file with the presets and narrowest exemptions that clear the denials")
 	return cmd
@@ -45,40 +53,61 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return errors.New("give at least one audit log; see stillpod replay --help")
 	}
-	if f.suggest && f.output == "json" {
-		return errors.New("--suggest prints a policy file, in YAML; leave out -o json")
+	if !slices.Contains([]string{"text", "json", "jsonl"}, f.output) {
+		return fmt.Errorf("-o %s: choose from text, json, jsonl", f.output)
+	}
+	if f.suggest && f.output != "text" {
+		return errors.New("--suggest prints a policy file, in YAML; leave out -o " + f.output)
+	}
+	since, until, err := f.period(time.Now())
+	if err != nil {
+		return err
 	}
 	loaded, profile, err := f.load()
 	if err != nil {
 		return err
 	}
-	report, err := f.run(cmd, profile.With(f.cluster.given), args)
-	if err != nil {
+	options := replay.Options{Profile: profile.With(f.cluster.given), Since: since, Until: until}
+	lines := bufio.NewWriter(cmd.OutOrStdout())
+	if f.output == "jsonl" {
+		options.OnFinding = func(finding replay.Finding) { writeFinding(lines, finding) }
+	}
+	report, err := f.run(cmd, options, args)
+	if err := cmp.Or(err, lines.Flush()); err != nil {
 		return err
 	}
 
-	if f.suggest {
+	switch {
+	case f.suggest:
 		var file []byte
 		if file, err = report.SuggestedFile(loaded); err == nil {
 			_, err = cmd.OutOrStdout().Write(file)
 		}
-	} else {
-		err = terminal.Write(cmd.OutOrStdout(), f.output, report, renderReport)
+	case f.output == "jsonl":
+		err = terminal.Write(cmd.ErrOrStderr(), "text", report, renderShortfall)
+	default:
+		err = terminal.Write(cmd.OutOrStdout(), terminal.Format(f.output), report, renderReport)
 	}
-	if err != nil || report.Denied == 0 {
+	switch {
+	case err != nil:
 		return err
+	case report.Denied+report.BlockedDenied > 0:
+		return deniedError{}
+	case report.Inconclusive != "":
+		return errors.New(report.Inconclusive)
+	default:
+		return nil
 	}
-	return deniedError{}
 }
 
-func (f *replayFlags) run(cmd *cobra.Command, profile *policy.Profile, paths []string) (*replay.Report, error) {
+func (f *replayFlags) run(cmd *cobra.Command, options replay.Options, paths []string) (*replay.Report, error) {
 	progress := &progress{to: io.Discard}
-	if terminal.IsTerminal(cmd.ErrOrStderr()) {
+	// Findings are printed as they come, and would run into the count.
+	if terminal.IsTerminal(cmd.ErrOrStderr()) && (options.OnFinding == nil || !terminal.IsTerminal(cmd.OutOrStdout())) {
 		progress.to = cmd.ErrOrStderr()
 	}
 	defer progress.clear()
 
-	options := replay.Options{Profile: profile}
 	for _, path := range paths {
 		if path == "-" {
 			options.Logs = append(options.Logs, replay.Log{Name: "standard input", Reader: io.TeeReader(cmd.InOrStdin(), progress)})
@@ -91,7 +120,7 @@ func (f *replayFlags) run(cmd *cobra.Command, profile *policy.Profile, paths []s
 		for _, file := range files {
 			defer file.close()
 			progress.total += file.size
-			options.Logs = append(options.Logs, replay.Log{Name: file.path, Reader: io.TeeReader(file, progress)})
+			options.Logs = append(options.Logs, replay.Log{Name: file.path, Reader: io.TeeReader(file, progress), Optional: file.found})
 		}
 	}
 	if f.podsFile != "" {

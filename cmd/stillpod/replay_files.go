@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -17,29 +18,42 @@ const s3Marker = "aws-logs-write-test"
 type logFile struct {
 	path string
 	size int64
-	open *os.File
+	// found is set for one that was not named itself, and err once no more can be read.
+	found bool
+	err   error
+	open  *os.File
 }
 
-// logFiles returns a file, or all those below a directory.
-func logFiles(path string) ([]*logFile, error) {
+// logFiles returns a file, or all those below a directory. above has the directories that led to it.
+func logFiles(path string, above ...fs.FileInfo) ([]*logFile, error) {
 	info, err := os.Stat(path)
-	if err != nil || filepath.Base(path) == s3Marker {
+	found := len(above) > 0
+	switch {
+	case err != nil, filepath.Base(path) == s3Marker:
 		return nil, err
-	} else if !info.IsDir() {
-		return []*logFile{{path: path, size: info.Size()}}, nil
+	case slices.ContainsFunc(above, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }):
+		return nil, nil // A link leads back to what is being read already.
+	case found && !info.IsDir() && !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file") // Opening a pipe could wait for ever.
+	case !info.IsDir():
+		return []*logFile{{path: path, size: info.Size(), found: found}}, nil
 	}
 	entries, err := os.ReadDir(path)
 	var files []*logFile
-	for i := 0; i < len(entries) && err == nil; i++ {
-		var below []*logFile
-		below, err = logFiles(filepath.Join(path, entries[i].Name()))
-		files = append(files, below...)
+	for _, entry := range entries {
+		name := filepath.Join(path, entry.Name())
+		below, err := logFiles(name, append(above, info)...)
+		if files = append(files, below...); err != nil {
+			files = append(files, &logFile{path: name, found: true, err: err})
+		}
 	}
 	return files, err
 }
 
 func (f *logFile) Read(data []byte) (n int, err error) {
-	if f.open == nil {
+	if f.err != nil {
+		return 0, withoutPath(f.err)
+	} else if f.open == nil {
 		if f.open, err = os.Open(f.path); err != nil {
 			return 0, withoutPath(err)
 		}
@@ -47,8 +61,7 @@ func (f *logFile) Read(data []byte) (n int, err error) {
 	n, err = f.open.Read(data)
 	if errors.Is(err, io.EOF) {
 		f.close()
-	} else if errors.Is(err, os.ErrClosed) {
-		err = io.EOF
+		f.err = io.EOF
 	}
 	return n, withoutPath(err)
 }

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bufio"
+	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
@@ -11,31 +14,15 @@ import (
 
 func renderReport(p *terminal.Page, report *replay.Report) {
 	coverage := report.Coverage
-	verdict := fmt.Sprintf(" of %d judged updates would be denied under profile %s", coverage.Judged, report.Profile)
-	if shortfall := coverage.Shortfall(); shortfall != "" {
-		verdict += "; " + shortfall
-	}
-	if report.Denied > 0 {
-		p.Line(policy.Deny, fmt.Sprint(report.Denied), verdict)
-	} else {
-		p.Line(policy.Exempt, "0", verdict)
-	}
-
+	renderVerdict(p, report)
+	groups := slices.Concat(report.BlockedGroups, report.Groups)
+	slices.SortStableFunc(groups, func(a, b replay.Group) int { return denialsFirst(a) - denialsFirst(b) })
 	exempt := 0
-	for _, group := range report.Groups {
+	for i, group := range append(groups, report.Folded...) {
 		if group.Action == policy.Exempt {
 			exempt += group.Count
-			continue
-		}
-		key := ""
-		if group.Key != "" {
-			key = ", key " + group.Key
-		}
-		p.Plain("")
-		p.Line(group.Action, fmt.Sprintf("%-6s", group.Action), fmt.Sprintf("%dx guard %s, user %s, namespace %s%s", group.Count, group.Guard, group.User, group.Namespace, key))
-		p.Plain(fmt.Sprintf("      e.g. %s at %s: %s: %s", group.Example.Pod, group.Example.Time.Format(time.RFC3339), group.Example.Field, group.Example.Reason))
-		if group.Preset != "" {
-			p.Plain("      the preset " + group.Preset + " exempts this")
+		} else {
+			renderGroup(p, group, i >= len(groups))
 		}
 	}
 	for _, mutator := range report.Mutators {
@@ -45,14 +32,86 @@ func renderReport(p *terminal.Page, report *replay.Report) {
 	}
 
 	p.Plain("")
-	p.Plain(fmt.Sprintf("Coverage: judged %d of %d stored updates", coverage.Judged, coverage.Updates))
+	judged := fmt.Sprintf("Coverage: judged %d of %d stored updates", coverage.Judged, coverage.Updates)
+	if coverage.Blocked > 0 {
+		judged += fmt.Sprintf(", and %d of %d requests that stillpod refused", coverage.BlockedJudged, coverage.Blocked)
+	}
+	p.Plain(judged)
 	for _, line := range coverage.Details() {
 		p.Plain(line)
 	}
 	if exempt > 0 {
 		p.Plain(fmt.Sprintf("%6d lifted by an exemption (-o json lists such findings)", exempt))
 	}
+	renderNotes(p, report)
+}
+
+func denialsFirst(group replay.Group) int {
+	if group.Action == policy.Deny {
+		return 0
+	}
+	return 1
+}
+
+func renderVerdict(p *terminal.Page, report *replay.Report) {
+	coverage := report.Coverage
+	verdict := fmt.Sprintf(" of %d judged updates would be denied under profile %s", coverage.Judged, report.Profile)
+	lead := report.Denied
+	if coverage.BlockedJudged > 0 {
+		verdict = fmt.Sprintf(" of %d requests that stillpod refused, and %d", coverage.BlockedJudged, report.Denied) + verdict
+		lead = report.BlockedDenied
+	}
+	if shortfall := coverage.Shortfall(); shortfall != "" {
+		verdict += "; " + shortfall
+	}
+	colour := policy.Exempt
+	if report.Denied+report.BlockedDenied > 0 {
+		colour = policy.Deny
+	} else if report.Inconclusive != "" {
+		colour = policy.Warn
+	}
+	p.Line(colour, fmt.Sprint(lead), verdict)
+}
+
+func renderGroup(p *terminal.Page, group replay.Group, isFolded bool) {
+	line := fmt.Sprintf("%dx guard %s, user %s, namespace %s", group.Count, group.Guard, group.User, group.Namespace)
+	switch {
+	case isFolded && group.Namespace == "":
+		line = fmt.Sprintf("%dx guard %s, further users and namespaces folded together (-o jsonl lists them)", group.Count, group.Guard)
+	case isFolded:
+		line += ", further keys folded together (-o jsonl lists them)"
+	case group.Key != "":
+		line += ", key " + group.Key
+	}
+	if group.Blocked {
+		line += "; stillpod refused this"
+	}
+	p.Plain("")
+	p.Line(group.Action, fmt.Sprintf("%-6s", group.Action), line)
+	p.Plain(fmt.Sprintf("      e.g. %s at %s: %s: %s", group.Example.Pod, group.Example.Time.Format(time.RFC3339), group.Example.Field, group.Example.Reason))
+	if group.Preset != "" {
+		p.Plain("      the preset " + group.Preset + " exempts this")
+	} else if group.OwnTokenPreset != "" {
+		p.Plain("      the preset " + group.OwnTokenPreset + " exempts this; switch it on if that is what the pod runs")
+	}
+}
+
+func renderNotes(p *terminal.Page, report *replay.Report) {
 	for _, note := range report.Notes {
 		p.Plain("Note: " + note)
 	}
+}
+
+// renderShortfall says what a list of findings does not speak for.
+func renderShortfall(p *terminal.Page, report *replay.Report) {
+	if shortfall := report.Coverage.Shortfall(); shortfall != "" {
+		p.Plain("In the logs, " + shortfall + ".")
+	}
+	renderNotes(p, report)
+}
+
+// writeFinding leaves any error to Flush.
+func writeFinding(to *bufio.Writer, finding replay.Finding) {
+	line, _ := json.Marshal(finding) // Its time was read from JSON, so it can be written.
+	_, _ = to.Write(append(terminal.EscapeJSON(line), '\n'))
 }

@@ -26,32 +26,62 @@ type auditLog struct {
 	bytes, livePods int
 	// asExport makes it one array on one line, newest first.
 	asExport bool
+	// keyLength, if set, gives every update an image of that length that no other has, and each pod
+	// its own writer. The profile is then protect, and a policy is suggested too.
+	keyLength int
 }
 
 func (b *bench) replay() error {
-	fmt.Printf("%8s %-20s %10s %15s %8s %8s\n", "log", "shape", "live pods", "updates judged", "CPU", "peak")
-	for _, log := range []auditLog{{100e6, 1000, false}, {1000e6, 1000, false}, {1000e6, 1000, true}, {1000e6, 50_000, true}} {
-		var output bytes.Buffer
-		command := exec.Command(b.binary, "replay", "-", "-o", "json")
-		command.Stdout, command.Stderr = &output, os.Stderr
-		stdin, err := command.StdinPipe()
-		if err := errors.Join(err, command.Start()); err != nil {
-			return err
+	fmt.Printf("%8s %-32s %10s %15s %8s %8s\n", "log", "shape", "live pods", "updates judged", "CPU", "peak")
+	for _, log := range []auditLog{
+		{100e6, 1000, false, 0}, {1000e6, 1000, false, 0}, {1000e6, 1000, true, 0}, {1000e6, 50_000, true, 0},
+		{1000e6, 1000, false, 40}, {1000e6, 1000, false, 10_000},
+	} {
+		shape, flags := map[bool]string{false: "lines, oldest first", true: "array, newest first"}[log.asExport], []string{"-o=json"}
+		if log.keyLength > 0 {
+			shape, flags = fmt.Sprintf("distinct keys of %d bytes", log.keyLength), append(flags, "--profile=protect")
 		}
-		writeErr := errors.Join(log.write(stdin), stdin.Close())
-		peak := finalPeakMiB(command.Process.Pid)
+		output, used, peak, err := b.runReplay(log, flags...)
 		var report replay.Report
-		if err := errors.Join(writeErr, command.Wait(), json.Unmarshal(output.Bytes(), &report)); err != nil {
+		if err := errors.Join(err, json.Unmarshal(output, &report)); err != nil {
 			return err
 		}
-		shape := map[bool]string{false: "lines, oldest first", true: "array, newest first"}[log.asExport]
-		used := command.ProcessState.UserTime() + command.ProcessState.SystemTime()
-		fmt.Printf("%5d MB %-20s %10d %15d %6.1f s %4.0f MiB\n", log.bytes/1e6, shape, log.livePods, report.Coverage.Judged, used.Seconds(), peak)
-		if peak == 0 || peak > replayLimitMiB || report.Coverage.Judged != report.Coverage.Updates {
-			return fmt.Errorf("want every update judged within %d MiB; the coverage is %+v", replayLimitMiB, report.Coverage)
+		fmt.Printf("%5d MB %-32s %10d %15d %6.1f s %4.0f MiB\n", log.bytes/1e6, shape, log.livePods, report.Coverage.Judged, used.Seconds(), peak)
+		counted := 0
+		for _, group := range append(report.Groups, report.Folded...) {
+			counted += group.Count
+		}
+		if report.Coverage.Judged != report.Coverage.Updates || counted != report.Coverage.Updates {
+			return fmt.Errorf("want every update judged and counted; %d are counted, and the coverage is %+v", counted, report.Coverage)
+		}
+		if log.keyLength > 0 {
+			if _, used, peak, err = b.runReplay(log, "--profile=protect", "--suggest"); err != nil {
+				return err
+			}
+			fmt.Printf("%8s %-32s %26s %6.1f s %4.0f MiB\n", "", "the same, with --suggest", "", used.Seconds(), peak)
 		}
 	}
 	return nil
+}
+
+func (b *bench) runReplay(log auditLog, flags ...string) (output []byte, cpu time.Duration, peak float64, err error) {
+	var stdout bytes.Buffer
+	command := exec.Command(b.binary, append([]string{"replay", "-"}, flags...)...)
+	command.Stdout, command.Stderr = &stdout, os.Stderr
+	stdin, err := command.StdinPipe()
+	if err := errors.Join(err, command.Start()); err != nil {
+		return nil, 0, 0, err
+	}
+	err = errors.Join(log.write(stdin), stdin.Close())
+	peak = finalPeakMiB(command.Process.Pid)
+	const denied = 1
+	if waitErr := command.Wait(); command.ProcessState.ExitCode() != denied {
+		err = errors.Join(err, waitErr)
+	}
+	if peak == 0 || peak > replayLimitMiB {
+		err = errors.Join(err, fmt.Errorf("%+v with %v took %.0f MiB; want at most %d", log, flags, peak, replayLimitMiB))
+	}
+	return stdout.Bytes(), command.ProcessState.UserTime() + command.ProcessState.SystemTime(), peak, err
 }
 
 // finalPeakMiB follows a process to its end. Its rusage would not do: that starts from its parent's peak.
@@ -106,9 +136,13 @@ func (l auditLog) event(pod *corev1.Pod, i int) (string, error) {
 	pod.Name = fmt.Sprintf("web-%d-%d", i/l.livePods/life, i%l.livePods)
 	pod.UID, pod.ResourceVersion, pod.Generation = types.UID(pod.Name), fmt.Sprint(i+1), int64(age+1)
 	pod.Spec.Containers[0].Image = fmt.Sprint("example.com/web:", age)
+	user := "developer"
+	if l.keyLength > 0 {
+		pod.Spec.Containers[0].Image, user = fmt.Sprintf("%0*d", l.keyLength, i), pod.Name
+	}
 	object, err := json.Marshal(pod)
 	at := pod.CreationTimestamp.Add(time.Duration(i) * time.Millisecond).UTC().Format(metav1.RFC3339Micro)
-	return fmt.Sprintf(`{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":%q,"user":{"username":"developer"},`+
+	return fmt.Sprintf(`{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":%q,"user":{"username":%q},`+
 		`"objectRef":{"resource":"pods","namespace":%q,"name":%q},"responseStatus":{"code":200},"responseObject":%s,"stageTimestamp":%q}`,
-		verb, pod.Namespace, pod.Name, object, at), err
+		verb, user, pod.Namespace, pod.Name, object, at), err
 }

@@ -21,6 +21,8 @@ type auditLog struct {
 	ResourceName       string `json:"resourceName"`
 	AuthenticationInfo struct {
 		PrincipalEmail string `json:"principalEmail"`
+		// AuthoritySelector is the impersonated user.
+		AuthoritySelector string `json:"authoritySelector"`
 	} `json:"authenticationInfo"`
 	Status   responseStatus `json:"status"`
 	Request  jsontext.Value `json:"request"`
@@ -51,14 +53,14 @@ func readLogEntry(r record) *event {
 	if _, isDryRun := e.annotations["command.gke.io/dryRun"]; isDryRun {
 		e.requestURI = "/?dryRun=All"
 	}
-	e.user = withImpliedGroups(payload.AuthenticationInfo.PrincipalEmail)
-	e.status.Code = payload.httpCode()
+	e.user = withImpliedGroups(cmp.Or(payload.AuthenticationInfo.AuthoritySelector, payload.AuthenticationInfo.PrincipalEmail))
+	e.status = responseStatus{payload.httpCode(), payload.Status.Message}
 	e.request, e.response = withIntegers(payload.Request), withIntegers(payload.Response)
 	return e
 }
 
 func (l auditLog) httpCode() int {
-	const ok, invalidArgument = 0, 3 // google.rpc.Code
+	const ok, invalidArgument, permissionDenied = 0, 3, 7 // google.rpc.Code
 	var failure responseStatus
 	switch l.Status.Code {
 	case ok:
@@ -66,6 +68,8 @@ func (l auditLog) httpCode() int {
 	case invalidArgument: // Both 400 and 422.
 		decode(withIntegers(l.Response), &failure)
 		return cmp.Or(failure.Code, http.StatusUnprocessableEntity)
+	case permissionDenied:
+		return http.StatusForbidden
 	default:
 		return http.StatusInternalServerError
 	}

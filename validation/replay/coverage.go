@@ -35,6 +35,22 @@ type Coverage struct {
 	NodeStatus int `json:"nodeStatus"`
 	// Excluded counts updates in namespaces that are never judged. They are not among Updates either.
 	Excluded int `json:"excluded"`
+
+	// Blocked counts the requests that stillpod refused: BlockedJudged, and the three reasons for the rest.
+	Blocked       int `json:"blocked"`
+	BlockedJudged int `json:"blockedJudged"`
+	// BlockedNoHistory: no earlier version of the pod was seen.
+	BlockedNoHistory int `json:"blockedNoHistory"`
+	// BlockedNoRequest: the event does not hold the request.
+	BlockedNoRequest int `json:"blockedNoRequest"`
+	// BlockedUnclear: the request and the last known pod do not tell what it would have changed.
+	BlockedUnclear int `json:"blockedUnclear"`
+	// Failed counts the other updates that got an error other than 422, refused dry runs among them.
+	Failed int `json:"failed"`
+	// OutsidePeriod counts the updates, stored or not, before Since or from Until on.
+	OutsidePeriod int `json:"outsidePeriod"`
+	// SkippedFiles counts the optional logs that are not audit logs, or could not be read to their end.
+	SkippedFiles int `json:"skippedFiles"`
 }
 
 // addLack counts an update that does not hold the pod.
@@ -62,11 +78,17 @@ func (c Coverage) Details() []string {
 		{c.Undecodable, "not judged: the response does not decode as a pod"},
 		{c.Gaps, "not judged: an earlier write to the pod is missing from the logs"},
 		{c.OutOfOrder, "not judged: logged long after a later write"},
+		{c.BlockedNoHistory, "not judged: refused by stillpod, and no earlier version of the pod was seen (see --pods)"},
+		{c.BlockedNoRequest, "not judged: refused by stillpod, and logged without the request"},
+		{c.BlockedUnclear, "not judged: refused by stillpod, and the logs do not tell what the request would have changed"},
 		{c.NodeStatus, "left out: status writes by the pod's node, to which no guard applies"},
 		{c.Excluded, "left out: in kube-system, stillpod's own namespace or one that the policy excludes"},
 		{c.DryRuns, "left out: dry runs"},
 		{c.Refused, "left out: refused as invalid"},
+		{c.Failed, "left out: failed for a cause other than stillpod, or in a dry run"},
+		{c.OutsidePeriod, "left out: before --since or after --until"},
 		{c.SkippedLines, "skipped: a line cut short, or not an audit event"},
+		{c.SkippedFiles, "skipped: a file that is not an audit log, or cannot be read"},
 	} {
 		if row.count > 0 {
 			lines = append(lines, fmt.Sprintf("%6d %s", row.count, row.what))
@@ -85,17 +107,24 @@ func (c Coverage) Shortfall() string {
 			parts[0] = fmt.Sprintf("coverage is low (%d%%): %s", percent, parts[0])
 		}
 	}
-	if c.SkippedLines == 1 {
-		parts = append(parts, "1 line was skipped")
-	} else if c.SkippedLines > 1 {
-		parts = append(parts, fmt.Sprintf("%d lines were skipped", c.SkippedLines))
+	if missed := c.Blocked - c.BlockedJudged; missed > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %d requests that stillpod refused could not be judged", missed, c.Blocked))
 	}
+	skipped := func(count int, what string) {
+		if count == 1 {
+			parts = append(parts, "1 "+what+" was skipped")
+		} else if count > 1 {
+			parts = append(parts, fmt.Sprintf("%d %ss were skipped", count, what))
+		}
+	}
+	skipped(c.SkippedLines, "line")
+	skipped(c.SkippedFiles, "file")
 	return strings.Join(parts, ", and ")
 }
 
 // blindness is an error if there was something to judge, and nothing was.
 func (c Coverage) blindness() error {
-	if c.Judged > 0 || c.Updates+c.NodeStatus+c.SkippedLines == 0 {
+	if c.Judged+c.BlockedJudged > 0 || c.Updates+c.NodeStatus+c.SkippedLines == 0 {
 		return nil
 	}
 	details := c.Details()

@@ -37,7 +37,8 @@ type objectRef struct {
 }
 
 type responseStatus struct {
-	Code int `json:"code"`
+	Code    int    `json:"code"`
+	Message string `json:"message"`
 }
 
 const (
@@ -84,6 +85,14 @@ func (e *event) isDryRun() bool {
 		DryRun []string `json:"dryRun"`
 	}
 	return e.verb == "delete" && decode(e.request, &deleteOptions) && len(deleteOptions.DryRun) > 0
+}
+
+// mayApply reports whether the event may be a server-side apply, which always names its kind.
+func (e *event) mayApply() bool {
+	var patch struct {
+		Kind string `json:"kind"`
+	}
+	return e.verb == "patch" && decode(e.request, &patch) && patch.Kind != ""
 }
 
 // whyNoPod returns the reason that the response is not a pod.

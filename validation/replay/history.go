@@ -17,6 +17,7 @@ type history struct {
 	*tally
 	profile *policy.Profile
 	pods    podDecoder
+	period  period
 
 	previous *write
 	last     *known // nil if nothing is known of the pod
@@ -29,11 +30,18 @@ func (h *history) apply(w *write) {
 	h.previous = w
 	switch pod := w.pod(); {
 	case w.Kind == refused:
-		h.addRefusal(w, h.last)
+		if w.Invalid {
+			h.addInvalid(w, h.last)
+		}
+		if w.Block != nil {
+			h.judgeBlocked(w)
+		}
 	case w.Kind == bound:
 		if h.last != nil {
 			h.last.binding = w.Binding
 		}
+	case pod != nil && w.OnlyMetadata:
+		h.followMetadata(w, pod)
 	case pod != nil:
 		if w.Kind == updated {
 			h.judge(w, pod)
@@ -42,15 +50,23 @@ func (h *history) apply(w *write) {
 	case w.Kind == updated && w.Subresource == validation.Status:
 		h.followStatus(w)
 	case w.Kind == updated:
-		h.report.Coverage.addLack(w.Lack)
+		h.coverage(w).addLack(w.Lack)
 		h.last = nil
 	case w.Kind == created:
 		h.last = nil
 	}
 }
 
+// coverage returns where w is counted. A write outside the period only tells what the pod was.
+func (h *history) coverage(w *write) *Coverage {
+	if !h.period.holds(w.Time) {
+		return new(Coverage)
+	}
+	return &h.report.Coverage
+}
+
 func (h *history) store(w *write, pod *corev1.Pod) {
-	next := &known{pod: pod, seeded: w.Kind == listed}
+	next := &known{pod: pod, seeded: w.Kind == listed, neverApplied: w.Kind == created && !w.Applies}
 	if last := h.last; last != nil && last.pod.UID == pod.UID {
 		if !last.seeded && w.Revision < revision(last.pod) {
 			return
@@ -58,15 +74,46 @@ func (h *history) store(w *write, pod *corev1.Pod) {
 		if pod.Spec.NodeName == "" {
 			next.binding = last.binding
 		}
+		next.neverApplied = last.neverApplied && !w.Applies
+		next.staleStatus = last.staleStatus && w.OnlyMetadata
 	}
 	h.last = next
 }
 
+// followMetadata takes an update whose reply is only metadata, as the garbage collector asks for.
+func (h *history) followMetadata(w *write, reply *corev1.Pod) {
+	coverage, last := h.coverage(w), h.last
+	switch {
+	case !last.precedes(w, reply):
+		coverage.NoHistory++
+	// Only a change to the spec, which the reply does not show, or a deletion raises the generation.
+	case reply.Generation > last.pod.Generation && reply.DeletionTimestamp.Equal(last.pod.DeletionTimestamp):
+		coverage.Gaps++
+	default:
+		pod := last.placed()
+		pod.ObjectMeta = reply.ObjectMeta
+		h.judge(w, pod)
+		h.store(w, pod)
+		return
+	}
+	coverage.Updates++
+	h.last = nil
+}
+
+// precedes reports whether k, which may be nil, is of the pod that w made next, and not from a later pod list.
+func (k *known) precedes(w *write, next *corev1.Pod) bool {
+	return k != nil && k.pod.UID == next.UID && (!k.seeded || revision(k.pod) < w.Revision)
+}
+
+func (h *history) findings(w *write, update validation.Update) []policy.Finding {
+	return slices.Collect(h.profile.With(policy.Circumstances{Now: w.Time}).GuardFindings(update, w.User))
+}
+
 func (h *history) judge(w *write, pod *corev1.Pod) {
-	coverage, last := &h.report.Coverage, h.last
+	coverage, last := h.coverage(w), h.last
 	coverage.Updates++
 	switch {
-	case last == nil, last.pod.UID != pod.UID, last.seeded && revision(last.pod) >= w.Revision:
+	case !last.precedes(w, pod):
 		coverage.NoHistory++
 	case w.Revision < revision(last.pod):
 		coverage.OutOfOrder++
@@ -100,8 +147,11 @@ func breaksARule(w *write, old, next *corev1.Pod) bool {
 // blame records the guarded changes that are surely w's own. If there are others that nobody
 // accounts for, and no denial settles the matter, it is not judged.
 func (h *history) blame(w *write, old, next *corev1.Pod) {
+	if !h.period.holds(w.Time) {
+		return
+	}
 	findings := func(old *corev1.Pod) []policy.Finding {
-		return slices.Collect(h.profile.With(policy.Circumstances{Now: w.Time}).GuardFindings(validation.NewUpdate(w.Subresource, old, next), w.User))
+		return h.findings(w, validation.NewUpdate(w.Subresource, old, next))
 	}
 	last := h.last
 	sure := last.withOthersMetadata(last.withOthersStatus(old, next, w), next, w)
@@ -137,7 +187,7 @@ func (h *history) followStatus(w *write) {
 	}
 	byOwnNode := caller.IsKubelet(w.User, placed)
 
-	switch coverage := &h.report.Coverage; {
+	switch coverage := h.coverage(w); {
 	case byOwnNode:
 		coverage.NodeStatus++
 	case next == nil || !isPlaced || last.seeded:
@@ -152,6 +202,7 @@ func (h *history) followStatus(w *write) {
 	if last == nil {
 		return
 	}
+	last.neverApplied = last.neverApplied && !w.Applies
 	if last.staleRevision = true; next != nil {
 		last.pod = next
 	} else {

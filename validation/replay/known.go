@@ -22,6 +22,8 @@ type known struct {
 	// A status write that lacked the pod has changed its resourceVersion. If the request did not
 	// tell either, it has changed the status in some way, and perhaps labels and annotations.
 	staleRevision, staleStatus, staleMetadata bool
+	// neverApplied is set if the pod was followed from its creation, and no write was a server-side apply.
+	neverApplied bool
 }
 
 // node returns where the pod runs, if that is known.
@@ -30,6 +32,13 @@ func (k *known) node() string {
 		return k.binding.Node
 	}
 	return k.pod.Spec.NodeName
+}
+
+// placed returns a shallow copy of the pod, on its node if that is known.
+func (k *known) placed() *corev1.Pod {
+	pod := *k.pod
+	pod.Spec.NodeName = k.node()
+	return &pod
 }
 
 // withUnloggedChanges returns the pod with what binding and eviction have done to it since.

@@ -24,6 +24,8 @@ const (
 	maxNesting = 8
 )
 
+var errNotALog = errors.New("not an audit log: it holds no audit.k8s.io/v1 Event in JSON (UTF-8, or UTF-16 with a byte order mark), bare or as CloudWatch, Azure Monitor or Cloud Logging export it")
+
 // holdsRecords reports whether exports keep a list of records under this name.
 func holdsRecords(name string) bool {
 	return slices.Contains([]string{
@@ -91,7 +93,7 @@ func readLog(log io.Reader, emit func(*event) error) (*logReader, error) {
 		r.skipped++
 	}
 	if !r.isExport && r.skipped > 0 && r.brokenList == 0 {
-		return nil, errors.New("not an audit log: it holds no audit.k8s.io/v1 Event in JSON (UTF-8, or UTF-16 with a byte order mark), bare or as CloudWatch, Azure Monitor or Cloud Logging export it")
+		return nil, errNotALog
 	}
 	return r, nil
 }

@@ -170,8 +170,22 @@ func TestCloudLoggingEntries(t *testing.T) {
 	entry(pods+"update", "dev", `"audit.k8s.io/truncated":"true"`, "")
 
 	report := mustRun(t, options(t, nil, indent("["+strings.Join(entries, ",")+"]")))
-	want := Coverage{Updates: 2, Judged: 1, Truncated: 1, NodeStatus: 1, DryRuns: 1, Refused: 1}
+	want := Coverage{Updates: 2, Judged: 1, Truncated: 1, NodeStatus: 1, DryRuns: 1, Refused: 1, Failed: 2}
 	if groups(report) != "1 image dev" || report.Groups[0].Example.AuditID != "7" || report.Coverage != want || !strings.Contains(fmt.Sprint(report.Notes), "no groups") {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestCloudLoggingNamesTheImpersonatedUserAndStillpodsRefusals(t *testing.T) {
+	entry := func(second int, verb, more string) string {
+		return fmt.Sprintf(`{"protoPayload":{"authenticationInfo":{"principalEmail":"proxy","authoritySelector":"dev"},"methodName":"io.k8s.core.v1.pods.%s",`+
+			`"resourceName":"core/v1/namespaces/shop/pods/web",%s},"timestamp":"2026-01-01T00:00:0%dZ"}`+"\n", verb, more, second)
+	}
+	const request = `"request":{"@type":"k8s.io/Patch","metadata":{"labels":{"a":"b"}}},`
+	report := mustRun(t, options(t, nil, entry(0, "create", `"response":`+smallPod("web:1"))+entry(1, "patch", `"response":`+smallPod("web:2"))+
+		entry(2, "patch", request+`"status":{"code":7,"message":`+quote(byWebhook("labels"))+"}")+
+		entry(3, "patch", request+`"status":{"code":7,"message":"Forbidden"}`)))
+	if groups(report) != "1 image dev" || report.BlockedDenied != 2 {
 		t.Errorf("got %+v", report)
 	}
 }

@@ -44,7 +44,7 @@ func (e *event) mutatorPatches() []loggedPatch {
 	return patches
 }
 
-func (t *tally) addRefusal(w *write, last *known) {
+func (t *tally) addInvalid(w *write, last *known) {
 	t.report.Coverage.Refused++
 	stored := &corev1.Pod{}
 	if last != nil {
@@ -60,6 +60,10 @@ func (t *tally) addRefusal(w *write, last *known) {
 		counted[key] = true
 		_, seen := t.mutators[key]
 		if !seen {
+			if t.mutatorBytes += entryBytes(patch.Configuration, patch.Webhook, patch.Patch[culprit].Path); t.mutatorBytes > otherBytes {
+				t.noteOnce("More mutating webhooks patched an immutable field than the report has room for.")
+				continue
+			}
 			t.mutators[key] = len(t.report.Mutators)
 			t.report.Mutators = append(t.report.Mutators, Mutator{Configuration: patch.Configuration, Webhook: patch.Webhook})
 		}

@@ -62,6 +62,11 @@ func (r *patchPaths) addMerge(steps []string, patch jsontext.Value) {
 	}
 }
 
+// onlyMetadata reports whether the patch is known to name nothing else.
+func (r patchPaths) onlyMetadata() bool {
+	return len(r) > 0 && !slices.ContainsFunc(r, func(path string) bool { return !strings.HasPrefix(path, "metadata/") })
+}
+
 // names reports whether the patch names a path, or the whole of something above it.
 func (r patchPaths) names(steps ...string) bool {
 	for n := range len(steps) + 1 {

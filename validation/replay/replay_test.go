@@ -105,6 +105,47 @@ func TestAMissingPodIsCountedByItsCause(t *testing.T) {
 	}
 }
 
+func TestAReplyOfOnlyMetadataIsMergedIntoThePod(t *testing.T) {
+	const orphan = `{"metadata":{"ownerReferences":[{"$patch":"delete","uid":"owner-uid"}]}}`
+	partial := func(s *story, request string, change podtest.Change) *story {
+		meta, _ := json.Marshal(s.unseen(change).pod.ObjectMeta)
+		return s.event("patch", "", "collector", 200, `"responseObject":{"kind":"PartialObjectMetadata","metadata":`+string(meta)+"}").sent(request)
+	}
+	disown := func(p *corev1.Pod) { p.OwnerReferences = nil }
+	adopt := func(p *corev1.Pod) { p.OwnerReferences = podtest.Running().OwnerReferences }
+	late := newStory(nil)
+	late.lines = nil
+	for name, test := range map[string]struct {
+		log      *story
+		groups   string
+		coverage Coverage
+	}{
+		"an orphaning": {partial(newStory(nil), orphan, disown), "1 owners collector, 1 owners thief", Coverage{Updates: 2, Judged: 2}},
+		"an older pod": {partial(late, orphan, disown).patch("next", nil), "1 owners thief", Coverage{Updates: 3, Judged: 1, NoHistory: 2}},
+		"a missing change to the spec": {
+			partial(newStory(nil).unseen(func(p *corev1.Pod) { swapImage(p); p.Generation++ }), orphan, disown).patch("next", nil),
+			"1 owners thief", Coverage{Updates: 3, Judged: 1, Gaps: 1, NoHistory: 1},
+		},
+		"a patch of the spec": {
+			partial(newStory(disown), `{"spec":{"containers":[{"name":"app","image":"web:10"}]}}`, swapImage).patch("next", nil),
+			"1 owners thief", Coverage{Updates: 3, Judged: 1, Undecodable: 1, NoHistory: 1},
+		},
+	} {
+		if report := mustRun(t, options(t, nil, test.log.patch("thief", adopt).String())); groups(report) != test.groups || report.Coverage != test.coverage {
+			t.Errorf("%s: got %q and %+v", name, groups(report), report.Coverage)
+		}
+	}
+}
+
+func TestEventsOutsideThePeriodOnlyTellWhatThePodWas(t *testing.T) {
+	log := newStory(nil).patch("early", swapImage).refused(byWebhook("labels"), addLabel).patch("dev", relabel).patch("late", swapImage)
+	o := options(t, nil, log.String())
+	o.Since, o.Until = podtest.Started().Add(3*time.Second), podtest.Started().Add(4*time.Second)
+	if report := mustRun(t, o); groups(report) != "1 labels dev" || report.Coverage != (Coverage{Updates: 1, Judged: 1, OutsidePeriod: 3}) {
+		t.Errorf("got %+v", report)
+	}
+}
+
 func TestAPodListSeedsTheHistory(t *testing.T) {
 	log := newStory(nil)
 	encoded, _ := json.MarshalIndent(corev1.PodList{Items: []corev1.Pod{*log.pod}}, "", "  ")

@@ -1,21 +1,15 @@
 package replay
 
 import (
-	"cmp"
-	"slices"
-	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // Report is what a profile would have done. Its names and keys are as logged, unescaped.
 type Report struct {
 	Profile string `json:"profile"`
-	// Denied counts updates, where a group counts findings.
+	// Denied counts stored updates, where a group counts findings.
 	Denied   int      `json:"denied"`
 	Coverage Coverage `json:"coverage"`
 	// Groups has denials first, then the most frequent.
@@ -23,6 +17,15 @@ type Report struct {
 	Mutators []Mutator `json:"mutators"`
 	// Notes says what the logs' formats cannot tell, and which logs are damaged.
 	Notes []string `json:"notes,omitempty"`
+
+	// BlockedDenied and BlockedGroups are Denied and Groups for the requests that stillpod refused.
+	BlockedDenied int     `json:"blockedDenied"`
+	BlockedGroups []Group `json:"blockedGroups,omitempty"`
+	// Folded counts the findings whose own group there was no room for. Its entries have no key,
+	// and those that stand for several writers have no user or namespace.
+	Folded []Group `json:"folded,omitempty"`
+	// Inconclusive, if set, says why a report with no denial is no all-clear.
+	Inconclusive string `json:"inconclusive,omitempty"`
 }
 
 // Group is the findings of one guard for one user, namespace and key.
@@ -39,7 +42,13 @@ type Group struct {
 	Count   int     `json:"count"`
 	Example Example `json:"example"`
 
+	// OwnTokenPreset names one that would lift every finding, and holds for any pod's own token.
+	OwnTokenPreset string `json:"ownTokenPreset,omitempty"`
+	// Blocked is set if the findings are in requests that stillpod refused.
+	Blocked bool `json:"blocked,omitempty"`
+
 	subjects policy.Subjects // the narrowest that covers every finding
+	folded   bool
 }
 
 // Example is the first event of a group.
@@ -55,67 +64,18 @@ func exampleOf(w *write, field, reason string) Example {
 	return Example{Time: w.Time, AuditID: w.AuditID, Pod: w.Namespace + "/" + w.Name, Field: field, Reason: reason}
 }
 
-// A tally builds a report.
-type tally struct {
-	report   Report
-	groups   map[groupKey]int // positions in the report
-	mutators map[[2]string]int
-}
-
-type groupKey struct {
-	action                                 policy.Action
-	guard, user, namespace, key, exemption string
-}
-
-func newTally(profile string) *tally {
-	return &tally{
-		report:   Report{Profile: profile, Groups: []Group{}, Mutators: []Mutator{}},
-		groups:   map[groupKey]int{},
-		mutators: map[[2]string]int{},
-	}
-}
-
-func denies(finding policy.Finding) bool { return finding.Action == policy.Deny }
-
-func (t *tally) addUpdate(w *write, old *corev1.Pod, findings []policy.Finding) {
-	user := w.User
-	for _, finding := range findings {
-		key := groupKey{finding.Action, finding.Guard, user.Username, old.Namespace, finding.Match, finding.Exemption}
-		at, seen := t.groups[key]
-		if !seen {
-			at = len(t.report.Groups)
-			t.groups[key] = at
-			t.report.Groups = append(t.report.Groups, Group{
-				Guard: key.guard, Action: key.action, User: key.user, Namespace: key.namespace, Key: key.key, Exemption: key.exemption,
-				Preset: finding.Preset, subjects: narrowestSubjects(user),
-			})
-		}
-		group := &t.report.Groups[at]
-		if group.Count++; !seen || w.Time.Before(group.Example.Time) {
-			group.Example = exampleOf(w, finding.Field, finding.Reason)
-		}
-		if group.Preset != finding.Preset {
-			group.Preset = ""
-		}
-		group.subjects.Self = group.subjects.Self && caller.IsSelf(user, old)
-		group.subjects.OwnNode = group.subjects.OwnNode && caller.SharesNode(user, old)
-	}
-	if slices.ContainsFunc(findings, denies) {
-		t.report.Denied++
-	}
-}
-
-func (t *tally) finish() *Report {
-	strongestFirst := []policy.Action{policy.Deny, policy.Warn, policy.Audit, policy.Exempt}
-	slices.SortStableFunc(t.report.Groups, func(a, b Group) int {
-		return cmp.Or(
-			slices.Index(strongestFirst, a.Action)-slices.Index(strongestFirst, b.Action),
-			b.Count-a.Count,
-			strings.Compare(a.Guard, b.Guard), strings.Compare(a.User, b.User),
-			strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Key, b.Key),
-		)
-	})
-	slices.SortStableFunc(t.report.Mutators, func(a, b Mutator) int { return b.Count - a.Count })
-	slices.Sort(t.report.Notes)
-	return &t.report
+// Finding is one guarded change in one event.
+type Finding struct {
+	Time    time.Time `json:"time"`
+	AuditID string    `json:"auditID"`
+	User    string    `json:"user"`
+	// Pod is the namespace, a slash and the name.
+	Pod       string        `json:"pod"`
+	Guard     string        `json:"guard"`
+	Key       string        `json:"key"`
+	Action    policy.Action `json:"action"`
+	Field     string        `json:"field"`
+	Exemption string        `json:"exemption,omitempty"`
+	// Blocked is set if stillpod refused the request, so that the change was never stored.
+	Blocked bool `json:"blocked"`
 }

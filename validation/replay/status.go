@@ -24,16 +24,17 @@ func afterStatusRequest(pods podDecoder, old *corev1.Pod, w *write) *corev1.Pod 
 	if sent == nil {
 		return nil
 	}
-	if sent.Status.PodIP != old.Status.PodIP || !slices.Equal(sent.Status.PodIPs, old.Status.PodIPs) {
-		alignIPs(&sent.Status)
-	}
+	alignChangedIPs(&old.Status, &sent.Status)
 	_, pod := validation.NewUpdate(validation.Status, old, sent).Pods()
 	pod.ResourceVersion, pod.Generation = old.ResourceVersion, old.Generation
 	return pod
 }
 
-// alignIPs does as the API server does: where the two fields disagree, podIP wins.
-func alignIPs(status *corev1.PodStatus) {
+// alignChangedIPs does as the API server does: where the two fields disagree, podIP wins.
+func alignChangedIPs(old, status *corev1.PodStatus) {
+	if status.PodIP == old.PodIP && slices.Equal(status.PodIPs, old.PodIPs) {
+		return
+	}
 	if status.PodIP != "" && (len(status.PodIPs) == 0 || status.PodIPs[0].IP != status.PodIP) {
 		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
 	} else if len(status.PodIPs) > 0 {

@@ -39,7 +39,7 @@ func literal(s string) string {
 // denials returns the denied groups that an exemption can name, the most frequent first, and
 // the number of the others.
 func (r *Report) denials() (nameable []Group, others int) {
-	for _, group := range r.Groups {
+	for _, group := range slices.Concat(r.Groups, r.BlockedGroups) {
 		switch {
 		case group.Action != policy.Deny:
 		case group.User == "" || group.Namespace == "" || len(group.User)+len(group.Namespace)+len(group.Key) > maxNames:
@@ -48,18 +48,21 @@ func (r *Report) denials() (nameable []Group, others int) {
 			nameable = append(nameable, group)
 		}
 	}
+	slices.SortStableFunc(nameable, compareGroups)
 	return nameable, others
 }
 
 // Suggest returns the narrowest exemptions that clear the denials: one for each user, namespace
 // and guard, with the exact keys, and limited to a bound token where every write used one.
-// It passes over a denial whose user or namespace is empty, or whose names take over 16 KiB.
+// It passes over a denial whose user or namespace is empty, or whose names take over 16 KiB,
+// and over those in [Report.Folded]. Denials of requests that stillpod refused count like the others.
 func (r *Report) Suggest() []policy.Exemption {
 	groups, _ := r.denials()
 	return exemptionsFor(groups)
 }
 
 func exemptionsFor(groups []Group) []policy.Exemption {
+	const wasRefused = ", and was refused"
 	type scope struct {
 		user, namespace, guard string
 		self, ownNode          bool
@@ -81,10 +84,13 @@ func exemptionsFor(groups []Group) []policy.Exemption {
 				Guards:     []string{group.Guard},
 			})
 		}
+		if group.Blocked && !strings.HasSuffix(exemptions[at].Reason, wasRefused) {
+			exemptions[at].Reason += wasRefused
+		}
 		exemptions[at].Match = append(exemptions[at].Match, literal(group.Key))
 	}
 	for i := range exemptions {
-		slices.Sort(exemptions[i].Match)
+		exemptions[i].Match = slices.Compact(slices.Sorted(slices.Values(exemptions[i].Match)))
 		// The guard deadline has nothing to match, and no match lifts a list that is too long.
 		if exemptions[i].Guards[0] == "deadline" || slices.Contains(exemptions[i].Match, guard.TooLong) {
 			exemptions[i].Match = nil

@@ -25,13 +25,9 @@ func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
 		}
 		return group.Preset != ""
 	})
-	ownToken, err := ownTokenPresets(groups)
-	if err != nil {
-		return nil, err
-	}
 	fileWith := func(n int) ([]byte, error) {
 		file, err := base.FileWithPresets(slices.Sorted(maps.Keys(presets)), exemptionsFor(groups[:n]))
-		if file = append(r.comments(unnamed, len(groups)-n, ownToken), file...); err == nil {
+		if file = append(r.comments(groups, unnamed, len(groups)-n), file...); err == nil {
 			_, err = policy.Parse(file)
 		}
 		return file, err
@@ -48,9 +44,9 @@ func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
 	}
 }
 
-// ownTokenPresets returns the accounts that each preset for a pod's own token would lift. Such a
-// preset is only proposed: it holds for every pod, and a key such as role does not prove which tool wrote it.
-func ownTokenPresets(groups []Group) (map[string][]string, error) {
+// nameOwnTokenPresets sets each group's OwnTokenPreset. Such a preset is only proposed: it holds
+// for every pod, and a key such as role does not prove which tool wrote it.
+func nameOwnTokenPresets(groups []Group) error {
 	var catalog struct {
 		Presets map[string][]policy.Exemption `yaml:"presets"`
 	}
@@ -58,20 +54,30 @@ func ownTokenPresets(groups []Group) (map[string][]string, error) {
 	if err == nil {
 		err = yaml.Unmarshal(encoded, &catalog)
 	}
-	accounts := map[string][]string{}
-	for name, exemptions := range catalog.Presets {
-		for _, group := range groups {
-			if group.subjects.Self && slices.ContainsFunc(exemptions, func(e policy.Exemption) bool {
+	for _, name := range slices.Sorted(maps.Keys(catalog.Presets)) {
+		for i, group := range groups {
+			if group.subjects.Self && group.Action != policy.Exempt && slices.ContainsFunc(catalog.Presets[name], func(e policy.Exemption) bool {
 				return e.Subjects.Self && e.Subjects.ServiceAccounts == nil && slices.Contains(e.Guards, group.Guard) && glob.MatchAny(e.Match, group.Key)
 			}) {
-				accounts[name] = append(accounts[name], group.subjects.ServiceAccounts...)
+				groups[i].OwnTokenPreset = name
 			}
 		}
 	}
-	return accounts, err
+	return err
 }
 
-func (r *Report) comments(unnamed, overflow int, ownToken map[string][]string) []byte {
+func (r *Report) comments(groups []Group, unnamed, overflow int) []byte {
+	ownToken, folded := map[string][]string{}, 0
+	for _, group := range groups {
+		if group.OwnTokenPreset != "" {
+			ownToken[group.OwnTokenPreset] = append(ownToken[group.OwnTokenPreset], group.subjects.ServiceAccounts...)
+		}
+	}
+	for _, group := range r.Folded {
+		if group.Action == policy.Deny {
+			folded += group.Count
+		}
+	}
 	var comments []byte
 	if shortfall := r.Coverage.Shortfall(); shortfall != "" {
 		comments = fmt.Appendf(comments, "# In the logs, %s.\n", shortfall)
@@ -81,6 +87,12 @@ func (r *Report) comments(unnamed, overflow int, ownToken map[string][]string) [
 	}
 	if overflow > 0 {
 		comments = fmt.Appendf(comments, "# Left out, since a policy file holds no more: the %d least frequent of the report's denied groups.\n", overflow)
+	}
+	if folded > 0 {
+		comments = fmt.Appendf(comments, "# Left out, since the report had no room for their keys: %d denied findings.\n", folded)
+	}
+	if r.BlockedDenied > 0 {
+		comments = fmt.Appendf(comments, "# This file also lets through what stillpod refused, in %d requests. Check that none was refused rightly.\n", r.BlockedDenied)
 	}
 	for _, note := range r.Notes {
 		comments = fmt.Appendf(comments, "# %s\n", text.Plain(note))

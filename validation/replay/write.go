@@ -2,6 +2,7 @@ package replay
 
 import (
 	"net/http"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -17,7 +18,7 @@ const (
 	listed writeKind = iota // in the pod list
 	created
 	updated
-	refused
+	refused // with any status but success
 	bound
 	deleted
 )
@@ -47,15 +48,23 @@ type write struct {
 	// Pod is as stored afterwards, in protobuf. If it is empty, Lack says why.
 	Pod  []byte
 	Lack lack
+	// OnlyMetadata is set if Pod has no more, and the write changed no more.
+	OnlyMetadata bool
 
 	// Replaces is set for a PUT, and BasedOn to the resourceVersion that it named.
 	Replaces   bool
 	BasedOn    string
 	PatchPaths patchPaths
-	// Request is kept for a status write that lacks the pod.
+	// Applies is set for what may be a server-side apply.
+	Applies bool
+	// Request is kept for a status write that lacks the pod, and with a Block.
 	Request []byte
 	Binding *binding
-	Patches []loggedPatch // of a refused update
+
+	// A refused update is Invalid if it got a 422, and then has the mutators' Patches.
+	Invalid bool
+	Patches []loggedPatch
+	Block   *block
 
 	size int // an estimate of its memory
 }
@@ -101,10 +110,10 @@ func (e *event) kind() (kind writeKind, isWrite bool) {
 	case ref.Resource != "pods":
 		return 0, false
 	case e.verb == "update", e.verb == "patch":
-		switch e.status.Code {
-		case http.StatusCreated:
+		switch {
+		case e.status.Code == http.StatusCreated:
 			return created, true // by server-side apply
-		case http.StatusUnprocessableEntity:
+		case e.status.Code >= http.StatusBadRequest:
 			return refused, ref.Subresource.Known()
 		}
 		return updated, ref.Subresource.Known()
@@ -115,13 +124,14 @@ func (e *event) kind() (kind writeKind, isWrite bool) {
 	}
 }
 
-// write returns what the event did to a pod, or nil.
-func (e *event) write(pods podDecoder, coverage *Coverage) *write {
+// write returns what the event did to a pod, or nil. It counts the updates that it leaves out.
+func (e *event) write(pods podDecoder, refuser *regexp.Regexp, coverage *Coverage) *write {
 	kind, isWrite := e.kind()
 	if !isWrite || kind != refused && (e.status.Code < 200 || e.status.Code > 299) {
 		return nil
 	}
-	if kind != refused && e.isDryRun() {
+	isDryRun := e.isDryRun()
+	if kind != refused && isDryRun {
 		if kind == updated {
 			coverage.DryRuns++
 		}
@@ -129,11 +139,26 @@ func (e *event) write(pods podDecoder, coverage *Coverage) *write {
 	}
 	w := &write{
 		Namespace: e.object.Namespace, Name: e.object.Name, Time: e.time.UTC(),
-		Kind: kind, Subresource: e.object.Subresource, AuditID: e.auditID, User: e.user,
+		Kind: kind, Subresource: e.object.Subresource, AuditID: e.auditID, User: e.user, Applies: e.mayApply(),
+	}
+	if w.Replaces = e.verb == "update"; w.Replaces {
+		w.BasedOn = e.object.ResourceVersion
 	}
 	switch kind {
 	case refused:
-		w.Patches = e.mutatorPatches()
+		if w.Invalid = e.status.Code == http.StatusUnprocessableEntity; w.Invalid {
+			w.Patches = e.mutatorPatches()
+		}
+		if !isDryRun {
+			w.Block = e.block(refuser)
+		}
+		if w.Block == nil && !w.Invalid {
+			coverage.Failed++
+			return nil
+		}
+		if body := e.request.Kind(); w.Block != nil && (body == '{' || body == '[') && len(e.request) <= maxRequestBytes {
+			w.Request = e.request
+		}
 		return w
 	case bound:
 		if sent := new(corev1.Binding); decode(e.request, sent) {
@@ -141,13 +166,13 @@ func (e *event) write(pods podDecoder, coverage *Coverage) *write {
 		}
 		return w
 	case updated:
-		if w.Replaces = e.verb == "update"; w.Replaces {
-			w.BasedOn = e.object.ResourceVersion
-		} else if len(e.mutatorPatches()) == 0 {
+		if !w.Replaces && len(e.mutatorPatches()) == 0 {
 			w.PatchPaths = pathsOf(e.request)
 		}
 	}
-	if pod, err := pods.pod(e.response); err == nil && pod.Kind == "Pod" {
+	pod, err := pods.pod(e.response)
+	w.OnlyMetadata = err == nil && pod.Kind == "PartialObjectMetadata" && w.PatchPaths.onlyMetadata()
+	if err == nil && pod.Kind == "Pod" || w.OnlyMetadata {
 		w.setPod(pod)
 	} else if w.Lack = e.whyNoPod(); w.Subresource == validation.Status {
 		w.Request = e.request
@@ -177,6 +202,10 @@ func (w *write) measure() {
 		for _, operation := range patch.Patch {
 			add(operation.Op, operation.Path)
 		}
+	}
+	if w.Block != nil {
+		add(w.Block.Profile)
+		add(w.Block.Guards...)
 	}
 	if w.Binding != nil {
 		add(w.Binding.Node)
