@@ -124,11 +124,12 @@ func TestAHostilePatchIsNotApplied(t *testing.T) {
 		doubling += fmt.Sprintf(`,{"op":"copy","from":"/x","path":"/x/%d"}`, i)
 	}
 	for name, patch := range map[string]string{
-		"copies that double": doubling + "]",
-		"deep nesting":       add + `,{"op":"add","path":"/x","value":` + nested(100) + "}]",
-		"a long list":        `{"metadata":{"labels":{"role":"primary"},"finalizers":[` + strings.Repeat(`"a/b",`, 4000) + `"a/b"]}}`,
-		"a cause of panic":   add + `,{"op":"replace","path":""}]`,
-		"a huge quantity":    add + `,{"op":"add","path":"/status/allocatedResources","value":{"cpu":"1e999999999"}}]`,
+		"copies that double":  doubling + "]",
+		"deep nesting":        add + `,{"op":"add","path":"/x","value":` + nested(100) + "}]",
+		"a large, deep value": add + `,{"op":"add","path":"/x","value":` + strings.Replace(nested(15), "1", quote(strings.Repeat("x", 1<<20)), 1) + "}]",
+		"a long list":         `{"metadata":{"labels":{"role":"primary"},"finalizers":[` + strings.Repeat(`"a/b",`, 4000) + `"a/b"]}}`,
+		"a cause of panic":    add + `,{"op":"replace","path":""}]`,
+		"a huge quantity":     add + `,{"op":"add","path":"/status/allocatedResources","value":{"cpu":"1e999999999"}}]`,
 	} {
 		if got := outcome(t, "", newStory(nil).refused(byWebhook("labels"), patch)); got != "unclear" {
 			t.Errorf("%s: got %q", name, got)

@@ -18,6 +18,7 @@ const (
 	maxRequestBytes = 3 << 20 // the API server's own
 	maxPatchTokens  = 200_000
 	maxPatchDepth   = 20
+	maxNestedBytes  = 8 << 20 // depth times size
 	maxMergeSteps   = 10_000_000
 )
 
@@ -29,7 +30,8 @@ func patched(pods podDecoder, old *corev1.Pod, patch []byte) (results []*corev1.
 	pod, sent := shapeOf(stored), shapeOf(patch)
 	longest := pod.longestList + sent.entries
 	size, tokens := len(stored)+len(patch), pod.tokens+sent.tokens
-	if sent.depth > maxPatchDepth || tokens > maxPatchTokens || sent.lists*longest*longest > maxMergeSteps {
+	if sent.depth > maxPatchDepth || sent.depth*len(patch) > maxNestedBytes ||
+		tokens > maxPatchTokens || sent.lists*longest*longest > maxMergeSteps {
 		return nil
 	}
 	try := func(apply func() ([]byte, error)) {
