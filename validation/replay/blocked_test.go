@@ -146,3 +146,10 @@ func TestASuggestionClearsWhatStillpodRefused(t *testing.T) {
 		t.Errorf("got %+v, and then %+v under:\n%s", before, after, file)
 	}
 }
+
+func TestARefusalThatNamesNoGuardSurvivesATemporaryFile(t *testing.T) {
+	report, err := replay(options(t, nil, newStory(nil).refused("", addLabel).String()), 1)
+	if err != nil || report.BlockedDenied != 1 {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
