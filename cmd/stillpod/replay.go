@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +18,7 @@ import (
 type replayFlags struct {
 	policyFlags
 	cluster      clusterFlags
-	output       string
+	output       terminal.Format
 	podsFile     string
 	suggest      bool
 	since, until string
@@ -33,7 +32,7 @@ func replayCommand() *cobra.Command {
 		Long: "Say what a profile would have done to the pod updates in Kubernetes audit logs.\n\n" +
 			"Give files or directories, plain or gzipped, in any order; - is standard input. Logs can be the API server's\n" +
 			"own, or exports from EKS, GKE or AKS. They need level RequestResponse for pods.\n" +
-			"Requests that stillpod refused are judged too, and counted apart.\n" +
+			"Requests that stillpod refused are judged too, and counted apart. -o jsonl prints one line for each finding.\n" +
 			"The exit status is 0 if nothing would be denied, 1 if something would, and 2 on bad input, if no update can be\n" +
 			"judged, or if a request that stillpod refused cannot be.",
 		Example: "  stillpod replay --profile protect audit*.log*\n  stillpod replay --profile protect --suggest audit.log > suggested.yaml",
@@ -41,7 +40,7 @@ func replayCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	f.cluster.register(cmd)
-	cmd.Flags().StringVarP(&f.output, "output", "o", "text", "`format`: text, json, or jsonl for one line for each finding")
+	f.output.Register(cmd, "jsonl")
 	cmd.Flags().StringVar(&f.since, "since", "", "report only from this `time` on: RFC 3339, a date, or how long ago, such as 36h")
 	cmd.Flags().StringVar(&f.until, "until", "", "report only up to this `time`; a date means the end of that day, UTC")
 	cmd.Flags().StringVar(&f.podsFile, "pods", "", "`file` from kubectl get pods -A -o json, for pods older than the logs")
@@ -53,11 +52,8 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return errors.New("give at least one audit log; see stillpod replay --help")
 	}
-	if !slices.Contains([]string{"text", "json", "jsonl"}, f.output) {
-		return fmt.Errorf("-o %s: choose from text, json, jsonl", f.output)
-	}
 	if f.suggest && f.output != "text" {
-		return errors.New("--suggest prints a policy file, in YAML; leave out -o " + f.output)
+		return errors.New("--suggest prints a policy file, in YAML; leave out -o " + string(f.output))
 	}
 	since, until, err := f.period(time.Now())
 	if err != nil {
@@ -86,7 +82,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 	case f.output == "jsonl":
 		err = terminal.Write(cmd.ErrOrStderr(), "text", report, renderShortfall)
 	default:
-		err = terminal.Write(cmd.OutOrStdout(), terminal.Format(f.output), report, renderReport)
+		err = terminal.Write(cmd.OutOrStdout(), f.output, report, renderReport)
 	}
 	switch {
 	case err != nil:
