@@ -29,6 +29,17 @@ func TestTheSameInputGivesTheSameBytes(t *testing.T) {
 	}
 }
 
+// JSON allows these raw, and YAML does not.
+func TestControlCharactersInAPolicyAreEscaped(t *testing.T) {
+	const text = `"a\u009b\u0085\x7f\ufeff\ufffe\u2028b"`
+	for _, options := range []Options{{}, {Native: true}} {
+		stream, err := admission(t, "exemptions: [{reason: "+text+", subjects: {users: ["+text+"]}}]", options)
+		if raw := bytes.IndexAny(stream, "\u009b\u0085\x7f\ufeff\ufffe\u2028"); err != nil || raw >= 0 {
+			t.Errorf("%+v: one is raw at byte %d, or %v", options, raw, err)
+		}
+	}
+}
+
 func TestWhatCannotBeInstalledIsRefusedClearly(t *testing.T) {
 	repeat := func(key, line string, count int) (body string) {
 		for i := range count {

@@ -83,17 +83,17 @@ metadata:
   labels:
     app.kubernetes.io/name: stillpod
     {{- range $key, $value := omit .root.labels "app.kubernetes.io/name" }}
-    {{ toJson $key }}: {{ toJson $value }}
+    {{ quote $key }}: {{ quote $value }}
     {{- end }}
   annotations:
     stillpod.dev/policy-hash: "{{ .root.hash }}"
     {{- range $key, $value := .annotations }}
-    {{ $key }}: {{ toJson $value }}
+    {{ $key }}: {{ quote $value }}
     {{- end }}
     {{- if hasSuffix "WebhookConfiguration" .kind }}
     admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
     {{- range $key, $value := .root.annotations }}
-    {{ toJson $key }}: {{ toJson $value }}
+    {{ quote $key }}: {{ quote $value }}
     {{- end }}
     {{- end }}
 {{- end }}
