@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -20,18 +22,16 @@ func (b *bench) crowd() (err error) {
 		err = errors.Join(err, reviewErr)
 		return body
 	}
-	labels := func(bytes int) []byte {
+	labels := func(size int) []byte {
 		return review(func(_, new *corev1.Pod) {
 			new.Labels = map[string]string{}
-			for i := range bytes / len(`"1234":"",`) {
+			for i := range size / len(`"1234":"",`) {
 				new.Labels[fmt.Sprintf("%04x", i)] = ""
 			}
 		})
 	}
-	heavy := review(func(old, new *corev1.Pod) {
-		old.Spec.Containers[0].Env, new.Spec.Containers[0].Env = envEntries(54_000), envEntries(54_000)
-		new.Spec.Containers[0].Env[0].Value = "changed"
-	})
+	heavy, err := envChange()
+	containers := bytes.Replace(labels(0), []byte(`"containers":[`), []byte(`"containers":[`+strings.Repeat("{},", 10_000)), 1)
 	small, medium, large := labels(10e3), labels(100e3), labels(1e6)
 	if err != nil {
 		return err
@@ -47,6 +47,7 @@ func (b *bench) crowd() (err error) {
 		{"600 x 100 KB", slices.Repeat([][]byte{medium}, 600), false},
 		{"600 x 1 MB", slices.Repeat([][]byte{large}, 600), false},
 		{"600 x 100 KB, asking for HTTP/2", slices.Repeat([][]byte{medium}, 600), true},
+		{"600 x 10,000 empty containers", slices.Repeat([][]byte{containers}, 600), false},
 		{"2,000 of 10 KB to 6 MB", slices.Repeat(append(slices.Repeat([][]byte{small, labels(30e3), medium}, 16), large, heavy), 40), false},
 	} {
 		fmt.Printf("%-48s ", load.what+", twice each")

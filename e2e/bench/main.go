@@ -1,7 +1,7 @@
 // Command bench measures stillpod beside a floor and a controller-runtime baseline, each in a
 // process of its own. It reads /proc, so it needs Linux. docs/performance.md has the results.
 //
-//	bench [cluster] [budget] [cpu] [large] [crowd] [scaling] [replay] [scan]
+//	bench [cluster] [budget] [cpu] [large] [crowd] [stalls] [scaling] [replay] [scan]
 package main
 
 import (
@@ -34,9 +34,10 @@ func run(args []string) (err error) {
 	}
 	var b bench
 	sections := map[string]func() error{
-		"cluster": b.cluster, "budget": b.budget, "cpu": b.cpu, "large": b.large, "crowd": b.crowd, "scaling": b.scaling, "replay": b.replay, "scan": b.scan,
+		"cluster": b.cluster, "budget": b.budget, "cpu": b.cpu, "large": b.large, "crowd": b.crowd, "stalls": b.stalls,
+		"scaling": b.scaling, "replay": b.replay, "scan": b.scan,
 	}
-	all := []string{"cluster", "budget", "cpu", "large", "crowd", "scaling", "replay", "scan"}
+	all := []string{"cluster", "budget", "cpu", "large", "crowd", "stalls", "scaling", "replay", "scan"}
 	if len(args) == 0 {
 		args = all
 	}
