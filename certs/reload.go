@@ -20,6 +20,9 @@ const pollInterval = time.Second
 
 // Reloader holds the last good pair from a certificate file and a key file.
 type Reloader struct {
+	// DNSName, if set before Watch, is a name that a new certificate must have to count as good.
+	DNSName string
+
 	certFile, keyFile string
 	certPEM, keyPEM   []byte
 	current           atomic.Pointer[tls.Certificate]
@@ -71,6 +74,9 @@ func (r *Reloader) reload() (changed bool, err error) {
 		return false, nil
 	}
 	pair, err := tls.X509KeyPair(certPEM, keyPEM)
+	if err == nil && r.DNSName != "" {
+		err = pair.Leaf.VerifyHostname(r.DNSName)
+	}
 	if err != nil {
 		return false, fmt.Errorf("loading %s and %s: %w", r.certFile, r.keyFile, err)
 	}

@@ -3,6 +3,7 @@ package webhook
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"mime"
 	"net/http"
 	"strconv"
@@ -28,8 +29,6 @@ type call struct {
 	*review.Request // nil until it is decoded
 	traceparent     string
 	span            trace.Span
-	// outOfTurn is set by a judge that has stopped, before recording anything, because the review turned heavy.
-	outOfTurn error
 }
 
 // An httpError means that no verdict was reached.
@@ -61,20 +60,23 @@ func (h *handler) admit(route string, judge judge) http.HandlerFunc {
 }
 
 // respond gives back the review's memory before the answer is written, so that a caller who is
-// slow to read holds none.
+// slow to read holds only the answer.
 func (h *handler) respond(w http.ResponseWriter, r *http.Request, c *call, judge judge) (answer []byte, err error) {
 	if contentType := r.Header.Get("Content-Type"); contentType != contentTypeJSON {
 		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != contentTypeJSON {
 			return nil, &httpError{http.StatusUnsupportedMediaType, "send the header Content-Type: application/json"}
 		}
 	}
-	upload := h.intake.begin(w, r)
-	defer upload.release()
-	body, err := upload.read()
+	buffer := h.buffers.Get().(*[smallBody]byte)
+	defer h.buffers.Put(buffer)
+	body, err := readBody(r, buffer[:])
 	if err != nil {
 		return nil, err
 	}
-	err = upload.inTurn(func(admitHeavy func() error) (err error) {
+	share := connOf(r).share
+	share.beginStep(onServer)
+	defer share.beginStep(onPeer)
+	err = h.turns.run(r.Context(), body, func(admitHeavy func() error) (err error) {
 		if c.Request, err = h.decoder.Decode(body, admitHeavy); err != nil {
 			return err
 		}
@@ -82,18 +84,20 @@ func (h *handler) respond(w http.ResponseWriter, r *http.Request, c *call, judge
 		answer, err = h.answer(c, judge)
 		return err
 	})
+	if err == nil && !share.hold(max(0, cap(answer)-smallBody)) {
+		return nil, errBusy()
+	}
 	return answer, err
 }
 
 func (h *handler) answer(c *call, judge judge) ([]byte, error) {
+	if len(c.UID) > maxUID {
+		return nil, fmt.Errorf("request.uid is longer than %d bytes", maxUID)
+	}
 	if c.New == nil {
 		judge = h.outOfScope
 	}
-	c.outOfTurn = nil
 	response := judge(c)
-	if c.outOfTurn != nil {
-		return nil, c.outOfTurn
-	}
 	response.UID = types.UID(c.UID)
 	answer, err := json.Marshal(admissionv1.AdmissionReview{
 		TypeMeta: metav1.TypeMeta{APIVersion: "admission.k8s.io/v1", Kind: "AdmissionReview"},

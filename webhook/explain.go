@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -27,12 +26,7 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 		return response
 	}
 
-	unread := request.DecodeManagedFields()
-	if errors.Is(unread, heavyError{}) {
-		request.outOfTurn = unread
-		return response
-	}
-	diagnosis := h.diagnose(request.Request, unread)
+	diagnosis := h.diagnose(request.Request, request.DecodeManagedFields())
 	lines := decision.Describe(policy.Warn, validation.Effect{})
 	if diagnosis.Blameless {
 		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "instead: ") })

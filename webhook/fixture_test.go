@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"bytes"
+	"context"
 	"crypto/tls"
 	"encoding/json"
 	"net/http"
@@ -42,7 +43,7 @@ func fixtureWith(t testing.TB, body string) fixture {
 	must(t, err)
 	authority, err := certs.NewAuthority()
 	must(t, err)
-	leaf, err := certs.Issue(authority, time.Now().Add(time.Hour), "127.0.0.1")
+	leaf, err := certs.Issue(authority, time.Now().Add(time.Hour), "127.0.0.1", "stillpod.stillpod.svc")
 	must(t, err)
 	pair, err := tls.X509KeyPair(leaf.Cert, leaf.Key)
 	must(t, err)
@@ -54,7 +55,8 @@ func fixtureWith(t testing.TB, body string) fixture {
 }
 
 func post(path string, body []byte) *http.Request {
-	request := httptest.NewRequest(http.MethodPost, path, bytes.NewReader(body))
+	ctx := withConn(context.Background(), &conn{share: newBudget(admissionBudget, admissionPatience).join(func() {})})
+	request := httptest.NewRequestWithContext(ctx, http.MethodPost, path, bytes.NewReader(body))
 	request.Header.Set("Content-Type", contentTypeJSON)
 	return request
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,14 +21,16 @@ type handler struct {
 	policy         *policy.Policy
 	defaultProfile *policy.Profile
 	certificate    func() *tls.Certificate
+	serviceName    string
 
-	intake      *intake
-	decoder     *review.Decoder
-	metrics     *metrics
-	logger      *zap.Logger
-	tracer      trace.Tracer // or nil
-	connections *connections
-	draining    atomic.Bool
+	budget   *budget
+	buffers  sync.Pool // of *[smallBody]byte
+	turns    turns
+	decoder  *review.Decoder
+	metrics  *metrics
+	logger   *zap.Logger
+	tracer   trace.Tracer // or nil
+	draining atomic.Bool
 }
 
 func newHandler(config Config) (*handler, error) {
@@ -35,17 +38,18 @@ func newHandler(config Config) (*handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	connections := newConnections(maxConnections)
 	return &handler{
 		policy:         config.Policy,
 		defaultProfile: profile,
 		certificate:    config.Certificate,
-		intake:         newIntake(connections),
+		serviceName:    config.ServiceName,
+		budget:         newBudget(admissionBudget, admissionPatience),
+		buffers:        sync.Pool{New: func() any { return new([smallBody]byte) }},
+		turns:          newTurns(),
 		decoder:        review.NewDecoder(config.Policy.Reads()),
 		metrics:        newMetrics(config),
 		logger:         config.Logger,
 		tracer:         config.Tracer,
-		connections:    connections,
 	}, nil
 }
 
@@ -75,11 +79,11 @@ func (h *handler) probeRoutes() http.Handler {
 	router := chi.NewRouter()
 	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	router.Get("/readyz", func(w http.ResponseWriter, _ *http.Request) {
-		switch expiry := h.certificate().Leaf.NotAfter; {
+		switch fault := h.certificateFault(); {
 		case h.draining.Load():
 			http.Error(w, "shutting down", http.StatusServiceUnavailable)
-		case time.Now().After(expiry):
-			http.Error(w, "the serving certificate expired at "+expiry.Format(time.RFC3339), http.StatusServiceUnavailable)
+		case fault != nil:
+			http.Error(w, fault.Error(), http.StatusServiceUnavailable)
 		default:
 			_, _ = fmt.Fprintln(w, "ok")
 		}
@@ -87,6 +91,18 @@ func (h *handler) probeRoutes() http.Handler {
 	// Compression would cost more memory than the rest of the server.
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{DisableCompression: true, MaxRequestsInFlight: 4}))
 	return router
+}
+
+// certificateFault says why the API server would refuse the serving certificate.
+func (h *handler) certificateFault() error {
+	switch leaf := h.certificate().Leaf; {
+	case time.Now().After(leaf.NotAfter):
+		return fmt.Errorf("the serving certificate expired at %s", leaf.NotAfter.Format(time.RFC3339))
+	case h.serviceName != "":
+		return leaf.VerifyHostname(h.serviceName)
+	default:
+		return nil
+	}
 }
 
 // recoverPanics answers 500, never a denial: failurePolicy has to decide what a fault means.
@@ -106,7 +122,7 @@ func (h *handler) recoverPanics(next http.Handler) http.Handler {
 // between two requests, which is the only safe moment.
 func (h *handler) closeWhenDrainingOrCrowded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if h.draining.Load() || h.connections.crowded() {
+		if h.draining.Load() || h.budget.crowded.Load() {
 			w.Header().Set("Connection", "close")
 		}
 		next.ServeHTTP(w, r)

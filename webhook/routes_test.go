@@ -12,6 +12,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 	admissionv1 "k8s.io/api/admission/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
@@ -24,23 +26,28 @@ func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
 		return append(bytes.Clone(valid), bytes.Repeat([]byte(" "), size-len(valid))...)
 	}
 	chunked := func(r *http.Request) { r.ContentLength = -1 }
+	withUID := func(size int) []byte {
+		return edited(t, func(r *admissionv1.AdmissionRequest, _ *corev1.Pod) { r.UID = types.UID(strings.Repeat("<", size)) })
+	}
 	million := bytes.Replace(valid, []byte(`"containers":[`), []byte(`"containers":[`+strings.Repeat("{},", 1_000_000)), 1)
 	for name, test := range map[string]struct {
 		request *http.Request
 		want    int
 	}{
-		"cut short":                {post("/validate", valid[:1000]), 400},
-		"unknown profile":          {post("/validate/protekt", valid), 404},
-		"GET":                      {httptest.NewRequest(http.MethodGet, "/validate", nil), 405},
-		"a form":                   {with(post("/explain", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/x-www-form-urlencoded") }), 415},
-		"a charset":                {with(post("/validate", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/json; charset=utf-8") }), 200},
-		"at the limit":             {post("/validate", padded(maxBody)), 200},
-		"at the limit, chunked":    {with(post("/validate", padded(maxBody)), chunked), 200},
-		"past the limit":           {post("/validate", padded(maxBody+1)), 413},
-		"past the limit, chunked":  {with(post("/validate", padded(maxBody+1)), chunked), 413},
-		"fills the pooled buffer":  {post("/validate", padded(smallBody)), 200},
-		"fills an ordinary buffer": {post("/validate", padded(mediumBody)), 200},
-		"a million containers":     {post("/validate", million), 413},
+		"cut short":               {post("/validate", valid[:1000]), 400},
+		"unknown profile":         {post("/validate/protekt", valid), 404},
+		"GET":                     {httptest.NewRequest(http.MethodGet, "/validate", nil), 405},
+		"a form":                  {with(post("/explain", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/x-www-form-urlencoded") }), 415},
+		"a charset":               {with(post("/validate", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/json; charset=utf-8") }), 200},
+		"at the limit":            {post("/validate", padded(maxBody)), 200},
+		"at the limit, chunked":   {with(post("/validate", padded(maxBody)), chunked), 200},
+		"past the limit":          {post("/validate", padded(maxBody+1)), 413},
+		"past the limit, chunked": {with(post("/validate", padded(maxBody+1)), chunked), 413},
+		"fills the pooled buffer": {post("/validate", padded(smallBody)), 200},
+		"fills a chunked buffer":  {with(post("/validate", padded(2*smallBody)), chunked), 200},
+		"a uid at the limit":      {post("/validate", withUID(maxUID)), 200},
+		"a uid past the limit":    {post("/validate", withUID(maxUID+1)), 400},
+		"a million containers":    {post("/validate", million), 413},
 	} {
 		recorder := record(newFixture(t).admissionRoutes(), test.request)
 		if body := recorder.Body.String(); recorder.Code != test.want || strings.Count(body, "\n") != 1 || strings.Contains(body, `"allowed"`) != (test.want == 200) {
@@ -65,6 +72,8 @@ func TestReadiness(t *testing.T) {
 		"serving":  {func(fixture) {}, 200},
 		"draining": {func(f fixture) { f.draining.Store(true) }, 503},
 		"expired":  {func(f fixture) { f.certificate().Leaf.NotAfter = time.Now().Add(-time.Second) }, 503},
+		"named":    {func(f fixture) { f.serviceName = "stillpod.stillpod.svc" }, 200},
+		"misnamed": {func(f fixture) { f.serviceName = "stillpod.other.svc" }, 503},
 	} {
 		f := newFixture(t)
 		test.given(f)

@@ -30,11 +30,6 @@ const (
 	// settleTime lets a request sent at the end of the shutdown delay be read. net/http drops
 	// one that it has not started on.
 	settleTime = 500 * time.Millisecond
-
-	// An HTTP/2 connection's window covers all of its streams' windows, or else uploads that
-	// wait for room would block the ones that have it.
-	http2Streams      = 32
-	http2StreamWindow = 64 << 10
 )
 
 // Config is what [Serve] needs. Admission, Metrics, Certificate, Policy and Logger are required.
@@ -43,6 +38,8 @@ type Config struct {
 	Admission, Metrics net.Listener
 	// Certificate returns the current serving certificate, with its Leaf set.
 	Certificate func() *tls.Certificate
+	// ServiceName, if set, is a DNS name that the certificate must have for the server to be ready.
+	ServiceName string
 	// ClientCAs, if set, must have signed a certificate that each caller presents.
 	ClientCAs *x509.CertPool
 
@@ -90,13 +87,15 @@ func Serve(ctx context.Context, config Config) error {
 		}
 		return err
 	}
-	admission := newServer(h.admissionRoutes(), h.connections, config.Logger)
-	admission.TLSConfig = tlsConfig(config, h.connections)
-	probes := newServer(h.probeRoutes(), newConnections(maxProbeConnections), config.Logger)
+	admission, probes := newServer(h.admissionRoutes(), config.Logger), newServer(h.probeRoutes(), config.Logger)
 
 	group, ended := errgroup.WithContext(ctx)
-	group.Go(func() error { return unlessClosed(admission.ServeTLS(config.Admission, "", "")) })
-	group.Go(func() error { return unlessClosed(probes.Serve(config.Metrics)) })
+	group.Go(func() error {
+		return unlessClosed(admission.Serve(listener{config.Admission, h.budget, tlsConfig(config), config.Logger}))
+	})
+	group.Go(func() error {
+		return unlessClosed(probes.Serve(listener{config.Metrics, newBudget(probeBudget, probePatience), nil, config.Logger}))
+	})
 	group.Go(func() error {
 		<-ended.Done()
 		h.draining.Store(true)
@@ -113,49 +112,27 @@ func Serve(ctx context.Context, config Config) error {
 	config.Logger.Info("serving", zap.Stringer("listen", config.Admission.Addr()),
 		zap.Stringer("metricsListen", config.Metrics.Addr()), zap.String("profile", h.defaultProfile.Name()),
 		zap.String("policyHash", config.Policy.Hash()))
+	if err := h.certificateFault(); err != nil {
+		config.Logger.Error("not ready", zap.Error(err))
+	}
 	for _, warning := range config.Policy.Warnings() {
 		config.Logger.Warn("the policy cannot mean what it says", logText("warning", warning))
 	}
 	return group.Wait()
 }
 
-func newServer(handler http.Handler, open *connections, logger *zap.Logger) *http.Server {
+func newServer(handler http.Handler, logger *zap.Logger) *http.Server {
 	return &http.Server{
-		Handler:           handler,
-		ConnContext:       open.admit,
-		ConnState:         open.track,
+		Handler:           afterHead(handler),
+		ConnContext:       withConn,
+		ConnState:         trackState,
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       readTimeout,
 		WriteTimeout:      readTimeout + longestCall,
 		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    8 << 10,
+		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          zap.NewStdLog(logger),
-		HTTP2: &http.HTTP2Config{
-			MaxConcurrentStreams:          http2Streams,
-			MaxReceiveBufferPerStream:     http2StreamWindow,
-			MaxReceiveBufferPerConnection: (http2Streams + 1) * http2StreamWindow,
-			MaxReadFrameSize:              http2StreamWindow,
-		},
 	}
-}
-
-func tlsConfig(config Config, open *connections) *tls.Config {
-	c := &tls.Config{
-		MinVersion:     tls.VersionTLS12,
-		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return config.Certificate(), nil },
-	}
-	if config.ClientCAs != nil {
-		c.ClientCAs, c.ClientAuth = config.ClientCAs, tls.RequireAndVerifyClientCert
-	}
-	http1 := c.Clone()
-	http1.NextProtos = []string{"http/1.1"}
-	c.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-		if open.grantHTTP2(hello) {
-			return nil, nil
-		}
-		return http1, nil
-	}
-	return c
 }
 
 func unlessClosed(err error) error {

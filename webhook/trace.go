@@ -17,6 +17,9 @@ func (h *handler) startSpan(r *http.Request, route string) trace.Span {
 	if h.tracer == nil {
 		return trace.SpanFromContext(r.Context())
 	}
+	if len(r.Header.Get("Tracestate")) > maxTracestate {
+		r.Header.Del("Tracestate")
+	}
 	parent := propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header))
 	_, span := h.tracer.Start(parent, "stillpod "+route, trace.WithSpanKind(trace.SpanKindServer))
 	return span

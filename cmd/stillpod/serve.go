@@ -26,6 +26,7 @@ type serveFlags struct {
 	policyFlags
 	listen, metricsListen           string
 	certFile, keyFile, clientCAFile string
+	serviceName                     string
 	selfSigned                      bool
 	logLevel                        string
 	shutdownDelay                   time.Duration
@@ -51,6 +52,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&f.metricsListen, "metrics-listen", "127.0.0.1:8080", "plain-HTTP `address` for /healthz, /readyz and /metrics")
 	flags.StringVar(&f.certFile, "tls-cert-file", "", "`file` with the serving certificate, reloaded when it changes")
 	flags.StringVar(&f.keyFile, "tls-private-key-file", "", "`file` with the certificate's private key")
+	flags.StringVar(&f.serviceName, "service-name", "", "DNS `name` that the certificate must have, such as stillpod.stillpod.svc")
 	flags.BoolVar(&f.selfSigned, "self-signed", false, "make a certificate for this run, and print a curl command that trusts it")
 	flags.StringVar(&f.clientCAFile, "client-ca-file", "", "require client certificates signed by a CA in this `file`")
 	flags.StringVar(&f.logLevel, "log-level", "info", "`level` of logging: debug, info, warn or error")
@@ -82,6 +84,7 @@ func (f *serveFlags) serve(ctx context.Context, stdout, stderr io.Writer) error 
 		if err != nil {
 			return err
 		}
+		reloader.DNSName = f.serviceName
 		// Renewals matter until the last request is answered.
 		watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 		defer stop()
@@ -117,7 +120,7 @@ func (f *serveFlags) config() (config webhook.Config, err error) {
 	if f.shutdownDelay < 0 {
 		return config, errors.New("--shutdown-delay must not be negative")
 	}
-	config.Profile, config.ShutdownDelay = f.profile, f.shutdownDelay
+	config.Profile, config.ShutdownDelay, config.ServiceName = f.profile, f.shutdownDelay, f.serviceName
 	if config.Policy, _, err = f.load(); err != nil {
 		return config, err
 	}

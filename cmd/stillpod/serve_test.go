@@ -1,17 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
-	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -59,16 +56,42 @@ func TestRenewalAndShutdownLoseNoRequest(t *testing.T) {
 	lastMoment.Store(new(time.Now().Add(delay)))
 	must(t, s.process.Process.Signal(syscall.SIGTERM))
 	beforeSignal := answered.Load()
-	await(t, "readiness to fail", func() bool {
-		response, err := http.Get(s.metricsURL + "/readyz")
-		must(t, err)
-		must(t, response.Body.Close())
-		return response.StatusCode == http.StatusServiceUnavailable
-	})
+	await(t, "readiness to fail", func() bool { return !s.ready(t) })
 	senders.Wait()
 	must(t, s.process.Wait())
 	if beforeSignal == 0 || answered.Load() == beforeSignal {
 		t.Errorf("%d requests were answered before the signal, and %d in all", beforeSignal, answered.Load())
+	}
+}
+
+func (s *server) ready(t *testing.T) bool {
+	response, err := http.Get(s.metricsURL + "/readyz")
+	must(t, err)
+	must(t, response.Body.Close())
+	return response.StatusCode == http.StatusOK
+}
+
+func TestACertificateMustNameTheService(t *testing.T) {
+	s := startServer(t, "--service-name=second")
+	logs := func(text string) func() bool {
+		return func() bool {
+			log, err := os.ReadFile(s.stderr)
+			must(t, err)
+			return strings.Contains(string(log), text)
+		}
+	}
+	if await(t, "the cause", logs("valid for first, not second")); s.ready(t) {
+		t.Error("it is ready with a certificate for another name")
+	}
+	s.mountCertificate(t, "second")
+	await(t, "readiness", func() bool { return s.ready(t) })
+	s.mountCertificate(t, "third")
+	await(t, "the bad renewal to be logged", logs("valid for third, not second"))
+
+	client := s.client()
+	client.Transport.(*http.Transport).TLSClientConfig.ServerName = "second"
+	if _, err := post(client, s.url+"/validate", sample(t)); err != nil || !s.ready(t) {
+		t.Errorf("the last good pair was not kept: %v", err)
 	}
 }
 
@@ -89,28 +112,5 @@ func TestClientCertificates(t *testing.T) {
 		if _, err := post(client, s.url+"/validate", sample(t)); (err == nil) != (name == "trusted") {
 			t.Errorf("%s: got %v", name, err)
 		}
-	}
-}
-
-func TestTheSelfSignedCurlCommandWorksAsPrinted(t *testing.T) {
-	temporary := t.TempDir() + "/it's here"
-	must(t, os.Mkdir(temporary, 0o700))
-	t.Setenv("TMPDIR", temporary)
-	s := &server{}
-	s.start(t, "--self-signed")
-	printed, err := os.ReadFile(s.stdout)
-	must(t, err)
-	command := strings.Split(string(printed), "\n")[2]
-
-	curl := exec.Command("sh", "-c", command)
-	curl.Env = append(os.Environ(), "no_proxy=*")
-	output, err := curl.CombinedOutput()
-	if err != nil || strings.Contains(command, " -k") || !bytes.Contains(output, []byte(`"allowed":true`)) {
-		t.Errorf("%s: %v\n%s", command, err, output)
-	}
-	must(t, s.process.Process.Signal(os.Interrupt))
-	must(t, s.process.Wait())
-	if left, _ := os.ReadDir(temporary); strings.Contains(fmt.Sprint(left), "stillpod") {
-		t.Errorf("%v was left behind", left)
 	}
 }

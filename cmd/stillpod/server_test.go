@@ -24,7 +24,7 @@ import (
 type server struct {
 	process         *exec.Cmd
 	url, metricsURL string
-	stdout          string // a file
+	stdout, stderr  string // files
 	authority       certs.Pair
 	secretVolume    string
 	// env is added to the environment. With logPipe, standard error is a pipe, of which log is the other end.
@@ -71,7 +71,7 @@ func (s *server) start(t *testing.T, flags ...string) {
 	must(t, errors.Join(stdoutErr, logErr))
 	s.process = exec.Command(self, append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0"}, flags...)...)
 	s.process.Env, s.process.Dir = slices.Concat(os.Environ(), s.env, []string{runAsMain + "=1"}), t.TempDir()
-	s.process.Stdout, s.process.Stderr, s.stdout = stdout, log, stdout.Name()
+	s.process.Stdout, s.process.Stderr, s.stdout, s.stderr = stdout, log, stdout.Name(), log.Name()
 	if s.logPipe {
 		must(t, log.Close())
 		s.log, log, err = os.Pipe()
@@ -90,7 +90,7 @@ func (s *server) start(t *testing.T, flags ...string) {
 		if s.logPipe {
 			return json.NewDecoder(s.log).Decode(&serving) == nil
 		}
-		logged, err := os.ReadFile(log.Name())
+		logged, err := os.ReadFile(s.stderr)
 		return err == nil && json.NewDecoder(bytes.NewReader(logged)).Decode(&serving) == nil
 	})
 	s.url, s.metricsURL = "https://"+serving.Listen, "http://"+serving.MetricsListen

@@ -46,6 +46,7 @@ spec:
         - --tls-private-key-file=/etc/stillpod/tls/tls.key
         - --policy=/etc/stillpod/policy/policy.yaml
         - --shutdown-delay=10s
+        - --service-name=stillpod.stillpod.svc
         ports:
         - name: https
           containerPort: 10250 # The one unprivileged port that a private GKE control plane reaches by default.

@@ -98,6 +98,7 @@ spec:
         - --tls-private-key-file=/etc/stillpod/tls/tls.key
         - --policy=/etc/stillpod/policy/policy.yaml
         - --shutdown-delay=10s
+        - --service-name=stillpod.{{ .Release.Namespace }}.svc
         - --log-level={{ .Values.logLevel }}
         {{- $env := .Values.extraEnv }}
         {{- with .Values.tracing.endpoint }}{{ $env = prepend $env (dict "name" "OTEL_EXPORTER_OTLP_ENDPOINT" "value" .) }}{{ end }}
