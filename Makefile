@@ -4,6 +4,10 @@ KIND_NODE_IMAGE ?=
 GOLANGCI_LINT_VERSION := v2.15.0
 PROMETHEUS_VERSION := v0.316.0
 
+# Only the race detector needs cgo. Everything else is built as in the image, and so shares one build cache.
+RACE_TEST := $(if $(filter 1,$(shell go env CGO_ENABLED)),CGO_ENABLED=1 go test -race,go test)
+export CGO_ENABLED := 0
+
 BIN := $(CURDIR)/bin
 CONTROL_PLANE := bin/kube-apiserver bin/etcd
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
@@ -13,31 +17,35 @@ TOOLS := bin/helm bin/promtool
 QUICK_TOOLS := bin/conda/bin/vault bin/tools/oldclient
 MODULE_TOOLS := bin/tools/tekton bin/tools/vpa-updater bin/tools/kuberay bin/tools/agent-sandbox bin/tools/kwok
 
-.PHONY: help build test test-unit test-e2e e2e-tools e2e-tools-quick lint fuzz bench image manifests install-self-signed e2e-kind release clean
+.PHONY: help build test test-all test-unit test-e2e e2e-tools e2e-tools-quick lint fuzz bench image manifests install-self-signed e2e-kind release clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build bin/stillpod and bin/kubectl-stillpod
-	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+	go build -o bin/ ./cmd/...
 
-test: test-unit test-e2e ## Run every test that needs no cluster
+test: ## Run the quick tests, which need only Go
+	go test -vet=off ./...
 
-test-unit: ## Run the unit tests, with the race detector where cgo allows it
-	go test ./manifests/...
-	go test $(if $(filter 1,$(shell go env CGO_ENABLED)),-race) $$(go list ./... | grep -v /manifests)
+test-all: test-unit test-e2e ## Run every test that needs no node
+
+# The tests under manifests share no state, and the race detector makes the CEL library very slow.
+test-unit: ## Run the quick tests and the slow ones, with the race detector where cgo allows it
+	go test -vet=off -tags slow ./manifests/...
+	$(RACE_TEST) -vet=off -tags slow $$(go list ./... | grep -v /manifests)
 
 test-e2e: $(CONTROL_PLANE) $(TOOLS) ## Test against Kubernetes' own validation and a real kube-apiserver
-	cd e2e && go test -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v -e /kind -e /tools)
+	cd e2e && go test -vet=off -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v -e /kind -e /tools)
 
 e2e-tools-quick: $(CONTROL_PLANE) $(QUICK_TOOLS) ## Run Kubernetes' controllers, an old client, Patroni and Vault under strict (needs Linux, micromamba and Debian's patroni)
-	cd e2e && go test -count=1 -v -timeout 30m ./tools -run 'Kubernetes|OldClient|Patroni|Vault'
+	cd e2e && go test -vet=off -count=1 -v -timeout 30m ./tools -run 'Kubernetes|OldClient|Patroni|Vault'
 
 e2e-tools: $(CONTROL_PLANE) $(QUICK_TOOLS) $(MODULE_TOOLS) ## The same, and Tekton, the VPA updater, KubeRay, agent-sandbox and KWOK
-	cd e2e && go test -count=1 -v -timeout 30m ./tools
+	cd e2e && go test -vet=off -count=1 -v -timeout 30m ./tools
 
 lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on every module
-	go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
+	go vet -tags slow ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
 	cd e2e && go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
 	cd e2e/tools/oldclient && go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
 
@@ -99,7 +107,7 @@ bin/tools/oldclient: $(wildcard e2e/tools/oldclient/*)
 # module_tool builds a command, and links its module beside it, for the manifests there. It takes the module and the path in it.
 define module_tool
 	mkdir -p bin/tools && module=$$(cd / && go mod download -json $(1) | sed -n 's/.*"Dir": "\(.*\)",/\1/p') && \
-		ln -sfn $$module $@.module && CGO_ENABLED=0 go build -C $$module -mod=readonly -o $(CURDIR)/$@ $(2)
+		ln -sfn $$module $@.module && go build -C $$module -mod=readonly -o $(CURDIR)/$@ $(2)
 endef
 
 bin/tools/tekton:

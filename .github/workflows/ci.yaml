@@ -8,11 +8,11 @@ permissions:
 jobs:
   make:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
-        target: [test, lint, e2e-kind]
+        target: [test, test-all, lint, e2e-kind]
     steps:
     - uses: actions/checkout@v5
       with:
