@@ -26,6 +26,9 @@ for version in 1 2; do
 	docker build -q -t "localhost/workload:$version" "$work/workload"
 done
 
+# The tutorial makes and deletes a cluster of its own.
+(cd e2e && go test -vet=off -count=1 -v -timeout 30m ./kind -run TestTutorial)
+
 kind create cluster --wait 3m ${KIND_NODE_IMAGE:+--image "$KIND_NODE_IMAGE"}
 for image in "$IMAGE" localhost/workload:1 localhost/workload:2; do
 	kind load docker-image "$image"
@@ -40,4 +43,4 @@ sed 's|newName: .*|newName: example.com/elsewhere|' manifests/base/kustomization
 make install-self-signed
 
 cd e2e
-STILLPOD_KIND_KUBECONFIG=$KUBECONFIG go test -count=1 -v -parallel 8 -timeout 30m ./kind
+STILLPOD_KIND_KUBECONFIG=$KUBECONFIG go test -vet=off -count=1 -v -parallel 8 -timeout 30m ./kind -run TestKind
