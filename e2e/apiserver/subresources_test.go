@@ -14,7 +14,7 @@ func TestEverySubresourceIsJudgedOrANamedBlindSpot(t *testing.T) {
 	harness.Must(t, err)
 	objects, err := os.ReadFile(harness.Path("manifests/base/webhooks.yaml"))
 	harness.Must(t, err)
-	manual, err := os.ReadFile(harness.Path("docs/operations.md"))
+	manual, err := os.ReadFile(harness.Path("docs/threat-model.md"))
 	harness.Must(t, err)
 	_, blindSpots, _ := strings.Cut(string(manual), "## What it cannot see or stop")
 	blindSpots, _, _ = strings.Cut(blindSpots, "\n#")
@@ -24,7 +24,7 @@ func TestEverySubresourceIsJudgedOrANamedBlindSpot(t *testing.T) {
 			continue
 		}
 		if seen++; !strings.Contains(string(objects), ", "+resource.Name) && !strings.Contains(blindSpots, "`"+resource.Name+"`") {
-			t.Errorf("%s is neither judged nor named as a blind spot in docs/operations.md", resource.Name)
+			t.Errorf("%s is neither judged nor named as a blind spot in docs/threat-model.md", resource.Name)
 		}
 	}
 	if seen < 10 {

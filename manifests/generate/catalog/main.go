@@ -1,5 +1,5 @@
 // Command catalog compiles the CEL under validation/policy into the pieces that the chart's
-// templates link. "make manifests" runs it. docs/development.md describes the sources.
+// templates link. "make manifests" runs it. docs/architecture.md describes the sources.
 package main
 
 import (

@@ -14,7 +14,7 @@ func TestASubresourceIsJudgedOrNamedOrWarnedOf(t *testing.T) {
 	if got := unknownSubresources(resources); !slices.Equal(got, []string{"pods/dynamic"}) {
 		t.Errorf("got %v", got)
 	}
-	manual, err := os.ReadFile("../../../../docs/operations.md")
+	manual, err := os.ReadFile("../../../../docs/threat-model.md")
 	for _, name := range blindSpots() {
 		if !strings.Contains(string(manual), "`pods/"+name+"`") {
 			t.Errorf("the manual does not name pods/%s (%v)", name, err)
