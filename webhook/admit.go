@@ -46,7 +46,7 @@ func (h *handler) admit(route string, judge judge) http.HandlerFunc {
 		start := time.Now()
 		c := &call{traceparent: r.Header.Get("Traceparent"), span: h.startSpan(r, route)}
 		defer c.span.End()
-		answer, err := h.respond(w, r, c, judge)
+		answer, err := h.respond(r, c, judge)
 		if err != nil {
 			h.refuse(w, r, c, err)
 			return
@@ -61,7 +61,7 @@ func (h *handler) admit(route string, judge judge) http.HandlerFunc {
 
 // respond gives back the review's memory before the answer is written, so that a caller who is
 // slow to read holds only the answer.
-func (h *handler) respond(w http.ResponseWriter, r *http.Request, c *call, judge judge) (answer []byte, err error) {
+func (h *handler) respond(r *http.Request, c *call, judge judge) (answer []byte, err error) {
 	if contentType := r.Header.Get("Content-Type"); contentType != contentTypeJSON {
 		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != contentTypeJSON {
 			return nil, &httpError{http.StatusUnsupportedMediaType, "send the header Content-Type: application/json"}
