@@ -2,7 +2,7 @@ package webhook
 
 import "time"
 
-// These limits keep the server within 128 MiB. That is the binary's own 22, the two budgets, the
+// These limits keep the server within 128 MiB. That is the binary's own 26, the two budgets, the
 // 32 that the one heavy review may decode to (review.MaxSize), and 2 for the log's queue.
 const (
 	// admissionBudget is 512 connections. An API server keeps up to 25 idle ones for each entry.

@@ -41,7 +41,7 @@ breakGlassGroups: [sre]
 profiles: {protect: {guards: {readiness: deny, finalizers: warn, resize: warn}, frozen: {labels: [app]}}}
 exemptions:
 - {reason: hotfix, subjects: {groups: ["team-*"]}, namespaces: [shop], pods: ["checkout-*"], guards: [image], match: ["example.com/*"]}
-- {reason: granted, subjects: {granted: true}, guards: [image, debug]}
+- {reason: granted, subjects: {granted: true}, guards: [owners, debug]}
 `
 )
 

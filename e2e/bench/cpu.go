@@ -52,9 +52,10 @@ func compareCPU(floor, baseline, stillpod *harness.Server) error {
 			quantile(costs[0], 0.5), quantile(costs[1], 0.5), quantile(costs[2], 0.5), quantile(ratios, 0.5), quantile(ratios, 0), quantile(ratios, 1))
 	}
 	ours, ourErr := peakMiB(stillpod.PID())
+	mapped, mappedErr := statusMiB(stillpod.PID(), "RssFile:")
 	theirs, theirErr := peakMiB(baseline.PID())
-	fmt.Printf("Peak resident memory: stillpod %.0f MiB, baseline %.0f MiB\n", ours, theirs)
-	return errors.Join(ourErr, theirErr)
+	fmt.Printf("Peak resident memory: stillpod %.0f MiB, of which its executable is %.0f; baseline %.0f MiB\n", ours, mapped, theirs)
+	return errors.Join(ourErr, mappedErr, theirErr)
 }
 
 // microsecondsPerReview loads a server for one round, on connections that are already open.

@@ -18,13 +18,15 @@ func cpuTime(pid int) (time.Duration, error) {
 }
 
 // peakMiB returns the most memory that a process has had resident.
-func peakMiB(pid int) (float64, error) {
+func peakMiB(pid int) (float64, error) { return statusMiB(pid, "VmHWM:") }
+
+func statusMiB(pid int, field string) (float64, error) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if err != nil {
 		return 0, err
 	}
 	var kiB float64
-	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	_, line, _ := strings.Cut(string(status), field)
 	_, err = fmt.Sscan(line, &kiB)
 	return kiB / 1024, err
 }
