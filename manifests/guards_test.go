@@ -21,7 +21,7 @@ func TestEachGuardsExamples(t *testing.T) {
 	for _, e := range guardtest.Examples(t, "..") {
 		name, r := e.Guard+", "+e.Name, request{"denying", e.Subresource, e.Old, e.New, user("developer")}
 		if got := c.send(r).keys(t, e.Guard); !slices.Equal(got, e.Fires) {
-			t.Errorf("%s: got %q, want %q", name, got, e.Fires)
+			t.Errorf("%s: got %q, want %q; check hint, changed and keys in %s.cel", name, got, e.Fires, e.Guard)
 		}
 		c.agree(name, r)
 		r.profile = "warning"
@@ -41,7 +41,7 @@ func TestNativeModeNamesWhatChanged(t *testing.T) {
 		"Guard source-annotations: annotation kubernetes.io/config.seen;", "Guard node-status: podIPs in the status;", "Guard frozen: key pinned;",
 		"Guard tolerations: a longer stay under every taint;", "Guard tolerations: a longer stay under the taint repair;", "Guard labels: label tier;",
 		"Guard deadline: activeDeadlineSeconds is set or lowered;", "Guard debug: debug container trace runs trace:1;", "Guard resize: memory grows;",
-		"Guard readiness: phase in the status;", "Guard finalizers: the finalizer example.com/hold is added;", "ask for an exemption from the guard labels",
+		"Guard readiness: phase in the status;", "Guard finalizers: the finalizer example.com/hold is added;", "ask for an exemption from this guard",
 	} {
 		if !strings.Contains(messages, want) {
 			t.Errorf("no message has %q", want)

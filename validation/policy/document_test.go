@@ -257,7 +257,7 @@ func TestTheManualHasEachGuardsActions(t *testing.T) {
 		row := fmt.Sprintf("| `%s` | %s | %s | %s |", guard,
 			profile(t, "advise", "").Action(guard), profile(t, "protect", "").Action(guard), profile(t, "strict", "").Action(guard))
 		if !strings.Contains(manual, row) {
-			t.Errorf("the manual lacks the row %s", row)
+			t.Errorf("docs/policy.md lacks the row %s", row)
 		}
 	}
 }

@@ -350,7 +350,7 @@ guards:
 - changed: ""
   deniedRemedy: put labels in the pod's workload, since changing one can take the
     pod out of its ReplicaSet or Service; to take just this pod out, ask for an exemption
-    from the guard labels
+    from this guard
   hint: object.metadata.?labels != oldObject.metadata.?labels
   keys: |-
     [optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?

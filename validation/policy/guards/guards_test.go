@@ -2,6 +2,8 @@ package guards_test
 
 import (
 	"encoding/json"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,15 +16,31 @@ import (
 	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
 )
 
+func TestEachGuardIsListed(t *testing.T) {
+	sources, err := filepath.Glob("*.cel")
+	if err != nil || len(sources) == 0 {
+		t.Fatalf("found %q, %v", sources, err)
+	}
+	for _, source := range sources {
+		if !slices.ContainsFunc(guards.All(), func(g guard.Guard) bool { return g.Name+".cel" == source }) {
+			t.Errorf("%s has no guard of its name in All; add it to guards.go", source)
+		}
+	}
+}
+
 // The package manifests puts the same examples through the CEL.
 func TestEachGuardsExamples(t *testing.T) {
 	frozen, examples := &guard.Frozen{}, guardtest.Examples(t, "../../..")
 	frozen.Labels.Add(0, []string{"pinned", "pinned.example.com/*"})
 	frozen.Annotations.Add(0, []string{"devices.example.com/*"})
+	keptByStatus := regexp.MustCompile(`^metadata\.(labels|annotations|finalizers)`)
 	for _, g := range guards.All() {
 		keysFired := func(old, new *corev1.Pod) (keys []string) {
 			for _, change := range g.Find(guard.Edit{Old: old, New: new, Frozen: frozen}) {
 				keys = append(keys, change.Key)
+				if keptByStatus.MatchString(change.Field) && !slices.Contains(g.On, validation.Status) {
+					t.Errorf("%s needs validation.Status in On, because a write to the status can change %s too", g.Name, change.Field)
+				}
 			}
 			if slices.Sort(keys); g.AllKeys != nil {
 				return slices.Compact(keys)

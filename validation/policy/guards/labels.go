@@ -21,7 +21,7 @@ func labels() guard.Guard {
 	const (
 		general = "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service"
 		freeze  = "; to refuse this for a selector label, list it under frozen in the policy"
-		exempt  = "; to take just this pod out, ask for an exemption from the guard labels"
+		exempt  = "; to take just this pod out, ask for an exemption from this guard"
 	)
 	identity := identityKeys()
 	return guard.Guard{

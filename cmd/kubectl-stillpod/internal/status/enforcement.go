@@ -95,16 +95,19 @@ func (in *inspection) tryPod(ctx context.Context, namespace install.Namespace, p
 				Fix: "see kubectl stillpod why -n " + pod.Namespace + " " + pod.Name}
 		case denies:
 			outcome = Check{State: Problem, Detail: "profile " + namespace.Profile + " should deny " + tried + ", but it was accepted",
-				Fix: "if an exemption covers you or that pod, use --as or -n; otherwise " + reapply}
+				Fix: retry + "; if an exemption covers you or that pod, use --as or -n; otherwise " + reapply}
 		case slices.ContainsFunc(answer.Warnings, isGuardWarning):
 			return Check{State: OK, Detail: "profile " + namespace.Profile + " warned of " + tried}, true
 		default:
 			outcome = Check{State: Unknown, Detail: "no dry run on pod " + pod.Namespace + "/" + pod.Name + " got a warning: profile " + namespace.Profile +
-				" gives you none, or the call failed", Fix: "label a namespace " + install.ProfileLabel + "=protect, where a failed call shows"}
+				" gives you none, or the call failed", Fix: retry + "; otherwise label a namespace " + install.ProfileLabel + "=protect, where a failed call shows"}
 		}
 	}
 	return outcome, false
 }
+
+// The API server takes a moment to see a changed admission object or namespace label.
+const retry = "if you have just made a change, run this again in a few seconds"
 
 func isGuardWarning(text string) bool { return len(policy.ParseTag(text).Guards) > 0 }
 
