@@ -61,6 +61,8 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 		{"subjects: {users: [ci]}, match: [a, 'web:2']", ci, nil},
 		{"subjects: {users: [ci]}, match: [a, '*:2']", ci, nil},
 		{"subjects: {users: [ci]}, match: ['web:20', 'eb:*', 'w.b*']", nil, ci},
+		{"subjects: {users: [ci]}, match: ['web:20']", nil, ci},
+		{"subjects: {users: [ci]}, match: ['*:3']", nil, ci},
 		{"subjects: {users: [ci]}, match: ['web:2'], guards: [deadline]", nil, ci},
 	} {
 		c := install(t, onlyProfile("{extends: upstream, guards: {image: deny, deadline: deny}}")+"exemptions: [{reason: test, "+test.exemption+"}]")
