@@ -59,7 +59,7 @@ bench: $(CONTROL_PLANE) ## Measure CPU, memory and latency against a floor and c
 image: ## Build the container image, named IMAGE
 	docker build -t $(IMAGE) .
 
-manifests: ## Compile the CEL into the chart, and regenerate the admission objects from manifests/base/policy.yaml
+manifests: ## Regenerate the catalog of CEL, the chart's built-in policy, and the objects for manifests/base/policy.yaml
 	go run ./manifests/generate/catalog
 	go run ./manifests/generate $(MANIFESTS)
 

@@ -1,27 +1,17 @@
-// Package manifests turns a policy into the admission objects that enforce it. The work is done
-// by the chart's own templates, so Helm and the command line cannot disagree.
+// Package manifests turns a policy into the admission objects that enforce it, either ready to
+// apply or as a compiled file for the chart.
 package manifests
 
 import (
-	"embed"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
-	"strings"
-	"text/template"
 
-	sprig "github.com/go-task/slim-sprig/v3"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"sigs.k8s.io/yaml"
 
+	"github.com/stillpod/stillpod/manifests/internal/compile"
 	"github.com/stillpod/stillpod/validation/policy"
-)
-
-var (
-	//go:embed chart/templates/admission/_*.tpl
-	templates embed.FS
-	//go:embed chart/files/catalog.yaml
-	catalogYAML []byte
 )
 
 // Options says how stillpod runs. The zero value is the webhook in the namespace stillpod.
@@ -35,57 +25,29 @@ type Options struct {
 }
 
 // Admission returns the objects as a YAML stream, the same bytes for the same input.
-func Admission(p *policy.Policy, options Options) ([]byte, error) {
-	input, err := templateInput(p, options)
+func Admission(p *policy.Policy, options Options) (stream []byte, err error) {
+	namespace, parts := cmp.Or(options.Namespace, "stillpod"), []compile.Part{compile.Webhook}
+	switch {
+	case len(content.IsDNS1123Label(namespace)) > 0:
+		return nil, fmt.Errorf("%q is not a namespace's name", namespace)
+	case options.Native && options.Explain:
+		return nil, errors.New("explanations come from the server, and native mode has none")
+	case options.Native:
+		parts = []compile.Part{compile.Native}
+	case options.Explain:
+		parts = append(parts, compile.Explain)
+	}
+	objects, err := compile.Objects(p, append(parts, compile.Shared)...)
 	if err != nil {
 		return nil, err
 	}
-	return link(input)
-}
-
-func link(input map[string]any) ([]byte, error) {
-	root := template.New("").Funcs(sprig.HermeticTxtFuncMap())
-	include := func(name string, data any) (string, error) {
-		var out strings.Builder
-		err := root.ExecuteTemplate(&out, name, data)
-		return out.String(), err
+	compile.Place(objects, namespace)
+	for _, object := range objects {
+		document, err := yaml.Marshal(object)
+		if err != nil {
+			return nil, err
+		}
+		stream = fmt.Appendf(stream, "---\n%s", document)
 	}
-	fail := func(cause string) (string, error) { return "", refusal(cause) }
-	if _, err := root.Funcs(template.FuncMap{"include": include, "fail": fail}).ParseFS(templates, "chart/templates/admission/*"); err != nil {
-		return nil, err
-	}
-	stream, err := include("stillpod.admission", input)
-	if cause, refused := errors.AsType[refusal](err); refused {
-		return nil, cause
-	} else if err != nil {
-		return nil, err
-	}
-	return []byte(strings.TrimPrefix(stream, "\n") + "\n"), nil
-}
-
-// A refusal is a template's own words, without the trail that led to them.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-
-// templateInput has the untyped form that Helm gives its templates.
-func templateInput(p *policy.Policy, options Options) (map[string]any, error) {
-	mode, namespace := "webhook", options.Namespace
-	if options.Native {
-		mode = "native"
-	}
-	switch {
-	case options.Native && options.Explain:
-		return nil, errors.New("explanations come from the server, and native mode has none")
-	case namespace == "":
-		namespace = "stillpod"
-	case len(content.IsDNS1123Label(namespace)) > 0:
-		return nil, fmt.Errorf("%q is not a namespace's name", namespace)
-	}
-	var effective, catalog map[string]any
-	effectiveJSON, effectiveErr := p.MarshalJSON()
-	err := errors.Join(effectiveErr, json.Unmarshal(effectiveJSON, &effective), yaml.Unmarshal(catalogYAML, &catalog))
-	return map[string]any{
-		"policy": effective, "catalog": catalog, "mode": mode, "namespace": namespace, "explain": options.Explain, "labels": map[string]any{},
-	}, err
+	return stream, nil
 }

@@ -3,6 +3,7 @@ package manifests
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ func TestTheSameInputGivesTheSameBytes(t *testing.T) {
 				t.Fatalf("%+v: the output varies, or %v", options, err)
 			}
 		}
-		if bytes.Contains(first, []byte("/off}")) {
+		if bytes.Contains(first, []byte("/off\n")) {
 			t.Error("the label value off calls the server")
 		}
 	}
@@ -47,83 +48,69 @@ func TestWhatCannotBeInstalledIsRefusedClearly(t *testing.T) {
 		}
 		return key + ":\n" + body
 	}
-	const overBudget = "the policy could spend the API server's CEL budget: "
 	exemption := "- {reason: test, subjects: {users: [u%d" + strings.Repeat("x", 200) + "]}}\n"
 	for _, test := range []struct {
 		body    string
 		options Options
 		want    string
 	}{
-		{repeat("profiles", "  p%d: {}\n", 97), Options{}, "the policy is too large: it has 101 profiles"},
-		{repeat("exemptions", exemption, 999), Options{}, "the policy is too large: it has 4 profiles and 1001 exemptions"},
-		{repeat("exemptions", exemption, 500), Options{}, "the policy is too large: it compiles to an expression of"},
-		{repeat("exemptions", exemption, 500), Options{Native: true}, "the policy is too large: it compiles to an expression of"},
-		{repeat("exemptions", strings.ReplaceAll(exemption, "x", "&"), 250), Options{}, "the policy is too large: it compiles to an object of"},
-		{"profiles: {protect: {frozen: {labels: " + flow(numbered("k", 40_000)) + "}}}", Options{}, "the policy is too large: profiles.protect.frozen.labels has 40000 entries"},
-		{"profiles: {protect: {frozen: {annotations: " + flow(numbered("example.com/*", 400)) + "}}}", Options{}, overBudget + "the patterns in profiles.protect.frozen.annotations make"},
-		{"exemptions: [{reason: pins, subjects: {self: true}, match: " + flow(numbered("example.com/*", 300)) + "}]", Options{Native: true}, overBudget + `the patterns in match of the exemption "pins" make`},
-		{repeat("exemptions", "- {reason: test, subjects: {groups: [eu-*-team-%d]}}\n", 30), Options{}, overBudget + "its exemptions can take 255560 steps for one update, and have 200000; 251060 are for subjects.groups"},
-		{repeat("exemptions", "- {reason: test, subjects: {users: [u%d]}, match: [a]}\n", 400), Options{}, overBudget + "its exemptions can take"},
+		{repeat("profiles", "  p%d: {}\n", 97), Options{}, "it has 101 profiles, and the limit is 100"},
+		{repeat("exemptions", exemption, 301), Options{}, "it has 301 exemptions"},
+		{repeat("exemptions", strings.ReplaceAll(exemption, "x", "xx"), 300), Options{}, "it compiles to an expression of"},
+		{repeat("exemptions", strings.ReplaceAll(exemption, "x", "xx"), 300), Options{Native: true}, "it compiles to an expression of"},
+		{repeat("exemptions", strings.ReplaceAll(exemption, "x", "&"), 250), Options{}, "bytes in the object stillpod-enforce-protect"},
+		{"profiles: {protect: {frozen: {labels: " + flow(numbered("k", 40_000)) + "}}}", Options{}, "it compiles to an expression of"},
+		{"profiles: {protect: {frozen: {labels: " + flow(numbered("example.com/*", 30)) + ", annotations: " + flow(numbered("example.com/*", 30)) + "}}}", Options{}, "patterns under profiles.protect.frozen, and the limit is 500"},
+		{"exemptions: [{reason: pins, subjects: {self: true}, match: " + flow(numbered("example.com/*", 60)) + "}]", Options{Native: true}, `patterns under match in the exemption "pins"`},
+		{repeat("exemptions", "- {reason: test, subjects: {groups: [eu-*-team-%d]}}\n", 40), Options{}, "it has 201 entries under groups"},
+		{repeat("exemptions", "- {reason: test, subjects: {groups: [g%d, h%[1]d-*]}}\n", 100), Options{}, "it has 201 entries under groups"},
+		{repeat("exemptions", strings.Replace(exemption, "x", "*", 1), 40), Options{}, "patterns under users, serviceAccounts, namespaces and pods"},
 		{"", Options{Namespace: "a}b"}, `"a}b" is not a namespace's name`},
 		{"", Options{Native: true, Explain: true}, "explanations come from the server"},
 	} {
-		if _, err := admission(t, test.body, test.options); err == nil || !strings.HasPrefix(err.Error(), test.want) {
+		if _, err := admission(t, test.body, test.options); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %.300v, want %s", err, test.want)
 		}
 	}
 }
 
-// placesOf returns the object that each webhook entry is in.
-func placesOf(t *testing.T, body string) (places map[string]string, order []string) {
-	stream, err := admission(t, body, Options{})
-	must(t, err)
-	places = map[string]string{}
-	for document := range bytes.SplitSeq(stream, []byte("\n---\n")) {
-		var configuration registration.ValidatingWebhookConfiguration
-		must(t, yaml.Unmarshal(document, &configuration))
-		order = append(order, configuration.Name)
-		for _, hook := range configuration.Webhooks {
-			places[hook.Name] = configuration.Name
-		}
-	}
-	return places, order
-}
-
-func TestAnEnforcingEntryStaysWhereItIs(t *testing.T) {
-	for _, count := range []int{1, 7, 30} {
-		body := "profiles:\n"
-		for i := range count {
-			body += fmt.Sprintf("  a%d: {extends: strict}\n", i)
-		}
-		body += "exemptions:\n"
-		for i := range 10 * count {
-			body += fmt.Sprintf("- {reason: test, subjects: {users: [u%d]}}\n", i)
-		}
-		places, order := placesOf(t, body)
-		for profile, want := range map[string]string{"protect": "stillpod", "strict": "stillpod", "a0": "stillpod-enforce-a0"} {
-			if got := places["enforce."+profile+".stillpod.dev"]; got != want {
-				t.Errorf("with %d profiles, that of %s is in %q", count, profile, got)
+// cert-manager's injector comes to own an entry's name, and a plain kubectl apply deletes nothing.
+func TestAProfileHasTheSameObjectsAndEntriesWhateverItDoes(t *testing.T) {
+	names := func(profile string, options Options) (all []string) {
+		stream, err := admission(t, "profiles: {a: "+profile+"}", options)
+		must(t, err)
+		for document := range bytes.SplitSeq(stream, []byte("\n---\n")) {
+			var object registration.ValidatingWebhookConfiguration
+			must(t, yaml.Unmarshal(document, &object))
+			if all = append(all, object.Name); object.Kind == "ValidatingWebhookConfiguration" && len(object.Webhooks) != 1 {
+				t.Fatalf("%s has %d entries", object.Name, len(object.Webhooks))
+			}
+			for _, hook := range object.Webhooks {
+				all = append(all, hook.Name)
 			}
 		}
-		// An upgrade from a release that had it in stillpod adds it before it takes it away.
-		if order[0] != "stillpod-enforce-a0" {
-			t.Errorf("the objects come in the order %v", order)
+		return all
+	}
+	for _, options := range []Options{{}, {Native: true}} {
+		want := names("{extends: strict}", options)
+		for _, softer := range []string{"{extends: advise}", "{extends: upstream}"} {
+			if got := names(softer, options); !slices.Equal(got, want) || !slices.Contains(got, "stillpod-enforce-a") {
+				t.Errorf("%s has %q, and strict has %q", softer, got, want)
+			}
 		}
 	}
 }
 
 func TestOnlyWhatDeniesFailsClosed(t *testing.T) {
 	c := install(t, "")
-	got := map[string]registration.FailurePolicyType{}
 	for _, hook := range c.hooks {
-		got[*hook.ClientConfig.Service.Path] = *hook.FailurePolicy
+		if path := *hook.ClientConfig.Service.Path; (*hook.FailurePolicy == registration.Fail) != strings.HasPrefix(path, "/enforce/") {
+			t.Errorf("%s has %s", path, *hook.FailurePolicy)
+		}
 	}
 	for _, native := range c.policies {
-		got[native.Name] = *native.Spec.FailurePolicy
-	}
-	const want = `{"/enforce/protect":"Fail","/enforce/strict":"Fail","/report/advise":"Ignore","/report/protect":"Ignore","/report/strict":"Ignore",` +
-		`"stillpod-enforce":"Fail","stillpod-namespaces":"Fail","stillpod-report":"Ignore"}`
-	if flow(got) != want {
-		t.Errorf("got %s", flow(got))
+		if (*native.Spec.FailurePolicy == registration.Ignore) != strings.HasPrefix(native.Name, "stillpod-report-") {
+			t.Errorf("%s has %s", native.Name, *native.Spec.FailurePolicy)
+		}
 	}
 }

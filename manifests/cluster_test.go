@@ -13,6 +13,7 @@ import (
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
 	admissionv1 "k8s.io/api/admission/v1"
 	registration "k8s.io/api/admissionregistration/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -59,6 +60,8 @@ type cluster struct {
 	// granted is the authorizer's answer, and asked has what it was asked.
 	granted bool
 	asked   []string
+	// wantsKeys fills in an outcome's found.
+	wantsKeys bool
 }
 
 // onlyProfile starts a policy whose one profile with guards is named only, so that there is little to compile.
@@ -73,14 +76,10 @@ func install(t testing.TB, body string) *cluster {
 	must(t, err)
 	native, err := Admission(loaded, Options{Native: true})
 	must(t, err)
-	return installObjects(t, loaded, append(webhook, native...))
-}
-
-func installObjects(t testing.TB, loaded *policy.Policy, stream []byte) *cluster {
 	env, err := celenv.ForRunning()
 	must(t, err)
 	c := &cluster{t: t, policy: loaded, env: env, programs: map[string]cel.Program{}}
-	for document := range bytes.SplitSeq(stream, []byte("\n---\n")) {
+	for document := range bytes.SplitSeq(append(webhook, native...), []byte("\n---\n")) {
 		var configuration registration.ValidatingWebhookConfiguration
 		var native registration.ValidatingAdmissionPolicy
 		must(t, yaml.Unmarshal(document, &configuration))
@@ -108,7 +107,8 @@ type outcome struct {
 	// refusal and warning are native mode's.
 	refusal, warning string
 	records          map[string]string
-	denied           ref.Val
+	// found is what the guards that deny have found, before any exemption.
+	found ref.Val
 }
 
 func (c *cluster) send(r request) (out outcome) {
@@ -125,8 +125,7 @@ func (c *cluster) send(r request) (out outcome) {
 	}
 	input := map[string]any{
 		"oldObject": unstructured(c.t, r.old), "object": unstructured(c.t, new),
-		"request":         unstructured(c.t, &admissionv1.AdmissionRequest{Namespace: r.old.Namespace, Name: r.old.Name, SubResource: string(r.subresource), UserInfo: r.user}),
-		"namespaceObject": unstructured(c.t, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: namespace}}),
+		"request": unstructured(c.t, &admissionv1.AdmissionRequest{Namespace: r.old.Namespace, Name: r.old.Name, SubResource: string(r.subresource), UserInfo: r.user}),
 	}
 	authorize := library.NewAuthorizerVal(&authenticationuser.DefaultInfo{Name: r.user.Username}, authorizer.AuthorizerFunc(c.authorize))
 	input["authorizer"] = authorize
@@ -139,11 +138,16 @@ func (c *cluster) send(r request) (out outcome) {
 	out.records = map[string]string{}
 	for _, native := range c.policies {
 		spec, constraints := native.Spec, native.Spec.MatchConstraints
-		if !selects([]registration.RuleWithOperations{constraints.ResourceRules[0].RuleWithOperations}, constraints.NamespaceSelector) ||
-			c.evaluate(spec.MatchConditions[0].Expression, input) != types.True {
+		if !selects([]registration.RuleWithOperations{constraints.ResourceRules[0].RuleWithOperations}, constraints.NamespaceSelector) {
 			continue
 		}
-		// Only a validation has the authorizer.
+		if at := slices.IndexFunc(spec.Variables, func(v registration.Variable) bool { return v.Name == "deny" }); at >= 0 && c.wantsKeys {
+			out.found = c.evaluate(spec.Variables[at].Expression, input)
+		}
+		if input["authorizer"] = authorize; c.evaluate(spec.MatchConditions[0].Expression, input) != types.True {
+			continue
+		}
+		// Only a condition and a validation have the authorizer.
 		delete(input, "authorizer")
 		variables := map[string]ref.Val{}
 		input["variables"] = variables
@@ -155,7 +159,7 @@ func (c *cluster) send(r request) (out outcome) {
 		}
 		said := &out.warning
 		if *spec.FailurePolicy == registration.Fail {
-			said, out.denied = &out.refusal, variables["deny"]
+			said = &out.refusal
 		}
 		input["authorizer"] = authorize
 		if check := spec.Validations[0]; c.evaluate(check.Expression, input) != types.True {
@@ -195,14 +199,16 @@ func (c *cluster) evaluate(expression string, input map[string]any) ref.Val {
 	return result
 }
 
-// keys returns, sorted, those that native mode has denied under a guard.
-func (out outcome) keys(t testing.TB, guard string) []string {
-	if out.denied == nil {
-		return nil
+// keys returns, sorted, those that a guard which denies has fired on.
+func (out outcome) keys(t testing.TB, guard string) (keys []string) {
+	for findings := out.found.(traits.Lister).Iterator(); findings.HasNext() == types.True; {
+		if finding := findings.Next().(traits.Mapper); finding.Get(types.String("guard")) == types.String(guard) {
+			found, err := finding.Get(types.String("keys")).ConvertToNative(reflect.TypeFor[[]string]())
+			must(t, err)
+			keys = found.([]string)
+		}
 	}
-	denied, err := out.denied.ConvertToNative(reflect.TypeFor[map[string][]string]())
-	must(t, err)
-	return slices.Sorted(slices.Values(denied.(map[string][]string)[guard]))
+	return slices.Sorted(slices.Values(keys))
 }
 
 // agree fails the test unless both modes do what the Go decides, and returns that.

@@ -40,11 +40,9 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 		{`subjects: {groups: [ops, 'team-*', '*-admins', '*oncall*', 'eu-*-dev', "a\nb*"]}`,
 			callers{inGroup("a", "ops"), inGroup("a", "team-1"), inGroup("db-admins", "b"), inGroup("an-oncall-rota"), inGroup("a", "eu-1-dev", "b"), inGroup("ops", "x\ny")},
 			callers{inGroup(), inGroup("devops"), inGroup("a-team-1"), inGroup("db-admins-2"), inGroup("eu-1", "x-dev"), inGroup("x\nteam-1"), inGroup("a", "b"), inGroup("a\nb")}},
-		{"subjects: {groups: ['*']}", callers{inGroup("a"), inGroup(numbered("g", 1024)...)}, callers{inGroup(numbered("g", 1025)...)}},
-		{"subjects: {groups: " + flow(numbered("g", 100)) + "}", callers{inGroup(numbered("g", 400)...)}, callers{inGroup(numbered("g", 401)...)}},
-		{"subjects: {groups: " + flow(numbered("*g", 100)) + "}",
-			callers{inGroup("g1", strings.Repeat("x", 12_796))}, callers{inGroup("g1", strings.Repeat("x", 12_797))}},
-		{"subjects: {groups: ['g*1']}", callers{inGroup("g1", strings.Repeat("x", 50_005))}, callers{inGroup("g1", strings.Repeat("x", 50_006))}},
+		{"subjects: {groups: ['*']}", callers{inGroup("a"), inGroup(numbered("g", 1000)...)}, callers{inGroup(), inGroup(numbered("g", 1001)...)}},
+		{"subjects: {groups: [g1]}", callers{inGroup(numbered("g", 1000)...), inGroup("g1", strings.Repeat("x", 50_000))}, callers{inGroup(numbered("g", 1001)...)}},
+		{"subjects: {groups: ['g*1']}", callers{inGroup("g1", strings.Repeat("é", 11_997))}, callers{inGroup("g1", strings.Repeat("é", 11_998))}},
 		{"subjects: {self: true}", callers{account("a/b", "u", "")}, callers{account("a/b", "v", "node-1"), user("ci")}},
 		{"subjects: {ownNode: true}", callers{account("a/b", "v", "node-1")}, callers{account("a/b", "u", "node-2"), user("ci")}},
 		{"subjects: {self: true, ownNode: true, serviceAccounts: [a/b], users: [ci]}",
@@ -75,28 +73,38 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 	}
 }
 
-func TestEveryKeyOfAnExemptionHasARow(t *testing.T) {
+// A key that the compiler passed over would leave an exemption wider than it says.
+func TestEveryKeyOfAnExemptionChangesTheCEL(t *testing.T) {
 	t.Parallel()
-	input, err := templateInput(parse(t, ""), Options{})
-	must(t, err)
-	rows := input["catalog"].(map[string]any)["exemptionKeys"].(map[string]any)
-	for prefix, fields := range map[string]reflect.Type{"": reflect.TypeFor[policy.Exemption](), "subjects.": reflect.TypeFor[policy.Subjects]()} {
-		for field := range fields.Fields() {
-			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "subjects" && rows[prefix+key] == nil {
-				t.Errorf("there is no validation/policy/cel/keys/%s%s.cel", prefix, key)
-			}
+	conditions := func(e policy.Exemption) (all []string) {
+		for _, hook := range install(t, "exemptions: ["+flow(e)+"]").hooks {
+			all = append(all, hook.MatchConditions[0].Expression)
 		}
+		return all
 	}
-}
-
-func TestAKeyWithNoRowIsRefused(t *testing.T) {
-	t.Parallel()
-	for _, key := range []string{"namespaces", "subjects.ownNamespace"} {
-		input, err := templateInput(parse(t, "exemptions: [{reason: test, subjects: {self: true, ownNamespace: true}, namespaces: [shop]}]"), Options{})
-		must(t, err)
-		delete(input["catalog"].(map[string]any)["exemptionKeys"].(map[string]any), key)
-		if _, err := link(input); err == nil || !strings.Contains(err.Error(), `"test" has the key `+key+", which has no row") {
-			t.Errorf("%s: got %v", key, err)
+	var e policy.Exemption
+	plain := policy.Exemption{Reason: "test", Subjects: policy.Subjects{Users: []string{"ci"}}}
+	without := conditions(plain)
+	for _, keys := range []reflect.Value{reflect.ValueOf(&e).Elem(), reflect.ValueOf(&e.Subjects).Elem()} {
+		for field, value := range keys.Fields() {
+			e = plain
+			switch field.Name {
+			case "Reason", "Subjects":
+				continue
+			case "Until":
+				e.Until = "2999-01-01"
+				if _, err := admission(t, "exemptions: ["+flow(e)+"]", Options{Native: true}); err == nil {
+					t.Error("native mode takes until")
+				}
+				continue
+			case "Guards":
+				e.Guards = []string{"image"}
+			default:
+				value.Set(map[reflect.Kind]reflect.Value{reflect.Bool: reflect.ValueOf(true), reflect.Slice: reflect.ValueOf([]string{"a/b"})}[value.Kind()])
+			}
+			if slices.Equal(conditions(e), without) {
+				t.Errorf("%s changes nothing; add it to compileExemption", field.Name)
+			}
 		}
 	}
 }
@@ -124,9 +132,9 @@ func TestAGrant(t *testing.T) {
 		{"another guard alone", nil, deadline, staff, "exempt", false},
 		{"a warning", nil, relabel("l", 1), staff, "warn", false},
 		{"a routine update", nil, withAnnotations("a", 1, ""), staff, "allow", false},
-		{"the most containers", containers(50, "web:1"), setImage("web:2"), staff, "exempt", true},
-		{"too many containers", containers(51, "web:1"), setImage("web:2"), staff, "deny", false},
-		{"too many annotations", nil, all(setImage("web:2"), withAnnotations("a", 298, "")), staff, "deny", false},
+		{"the most containers", containers(32, "web:1"), setImage("web:2"), staff, "exempt", true},
+		{"too many containers", containers(33, "web:1"), setImage("web:2"), staff, "deny", false},
+		{"too many annotations", nil, all(setImage("web:2"), withAnnotations("a", 198, "")), staff, "deny", false},
 	} {
 		old := edited(guardtest.Pod(), test.given)
 		r := request{"only", validation.Main, old, edited(old, test.change), test.user}
@@ -174,9 +182,7 @@ exemptions: [{reason: `+flow(odd)+`, subjects: {users: [ci]}, match: ["web:*"]},
 		"[stillpod profile=only guards=image] " + odd:  send(swap, user("developer", "stillpod:break-glass")).refusal,
 		"[stillpod profile=only guards=labels] " + odd: send(role, user("developer")).warning,
 
-		"instead: add the preset tekton to the policy":                    send(swap, account("tekton-pipelines/tekton-pipelines-controller", "", "")).refusal,
-		"instead: if this pod runs patroni, add that preset":              send(role, account("shop/db", "u", "")).warning,
-		"give it an exemption in the policy; otherwise put the new image": send(swap, account("shop/bot", "", "")).refusal,
+		"give it a preset or an exemption in the policy; otherwise put the new image": send(swap, account("shop/bot", "", "")).refusal,
 
 		"only exempts this change. Guard image: " + odd + ". Guard labels: second. [": send(all(swap, role), user("ci")).records["exempt"],
 		"only exempts this change. Guard image: break-glass. [":                       send(swap, user("responder", "oncall")).records["exempt"],

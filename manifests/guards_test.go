@@ -5,19 +5,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/cel-go/common/types"
-	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
 )
 
 func TestEachGuardsExamples(t *testing.T) {
 	t.Parallel()
 	c := install(t, "profiles: {denying: "+guardtest.Profile("deny")+", warning: "+guardtest.Profile("warn")+"}")
+	c.wantsKeys = true
 	for _, e := range guardtest.Examples(t, "..") {
 		name, r := e.Guard+", "+e.Name, request{"denying", e.Subresource, e.Old, e.New, user("developer")}
 		if got := c.send(r).keys(t, e.Guard); !slices.Equal(got, e.Fires) {
@@ -56,11 +54,11 @@ func TestKubernetesAndBreakGlassPass(t *testing.T) {
 	for want, callers := range map[bool][]authenticationv1.UserInfo{
 		true: {
 			user("system:node:node-1", "system:nodes"), user("system:kube-scheduler"), user("system:serviceaccount:kube-system:job-controller"),
-			user("responder", "stillpod:break-glass"), user("responder", append(numbered("g", 9999), "stillpod:break-glass")...),
+			user("responder", "stillpod:break-glass"), user("responder", append(numbered("g", 999), "stillpod:break-glass")...),
 		},
 		false: {
 			user("system:node:node-1"), user("system:node:node-2", "system:nodes"), user("system:serviceaccount:kube-system:add-on"),
-			user("responder", append(numbered("g", 10_000), "stillpod:break-glass")...),
+			user("responder", append(numbered("g", 1000), "stillpod:break-glass")...),
 		},
 	} {
 		for _, caller := range callers {
@@ -77,24 +75,6 @@ func TestOnlySomeProfilesJudgeUnscheduledPods(t *testing.T) {
 	for profile, want := range map[string]bool{"protect": true, "strict": false} {
 		if got := c.agree(profile, request{profile, validation.Main, old, edited(old, setImage("web:2")), user("developer")}).Allowed(); got != want {
 			t.Errorf("%s allows it: %t", profile, got)
-		}
-	}
-}
-
-func TestAGuardsConditionStillWorks(t *testing.T) {
-	t.Parallel()
-	c := install(t, "")
-	for _, e := range guardtest.Examples(t, "..") {
-		if e.Guard == "frozen" || e.Guard == "labels" && strings.Contains(e.Name, "fr") {
-			e.Fires = map[string][]string{"labels": {"thawed"}}[e.Guard]
-		}
-		e.New.Generation++
-		input := map[string]any{
-			"oldObject": unstructured(t, e.Old), "object": unstructured(t, e.New),
-			"request": unstructured(t, &admissionv1.AdmissionRequest{SubResource: string(e.Subresource)}),
-		}
-		if got := c.evaluate(policy.Condition(e.Guard), input); got != types.Bool(len(e.Fires) > 0) { //nolint:staticcheck // It has to keep working.
-			t.Errorf("%s, %s: got %v", e.Guard, e.Name, got)
 		}
 	}
 }

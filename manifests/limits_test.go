@@ -4,6 +4,9 @@ package manifests
 
 import (
 	"fmt"
+	"maps"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +14,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/stillpod/stillpod/manifests/internal/compile"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
@@ -31,28 +35,29 @@ func TestPastALimitAGuardFiresAndOnlyAWholeExemptionLiftsIt(t *testing.T) {
 		most        int
 		of          func(size int) update
 	}{
-		{"image", main, 4096, func(n int) update { return update{containers(n, "web:1"), setImage("web:2")} }},
-		{"resize", validation.Resize, 4096, func(n int) update { return update{containers(n, "web:1"), shrink(1)} }},
-		{"resize", validation.Resize, 500, func(n int) update { return update{containers(n, "web:1"), shrink(n)} }},
-		{"debug", validation.EphemeralContainers, 4096, func(n int) update { return update{debuggers(n - 1), debuggers(n)} }},
-		{"owners", main, 50, func(n int) update { return update{owners(1, "a"), owners(n, "a")} }},
-		{"owners", main, 50, func(n int) update { return update{owners(n, "a"), owners(1, "a")} }},
-		{"resize", validation.Resize, 4096, func(n int) update { return update{volumes(n, "2Mi"), volumes(n, "1Mi")} }},
-		{"finalizers", main, 50, func(n int) update { return update{finalizers(1), finalizers(n)} }},
-		{"readiness", status, 100, func(n int) update { return update{conditions(1), conditions(n)} }},
-		{"labels", main, 5120, func(n int) update { return update{withLabels("l", n), relabel("l", 1)} }},
-		{"labels", main, 1000, func(n int) update { return update{nil, relabel("l", n)} }},
-		{"frozen", main, 5120, func(n int) update { return update{withAnnotations("a", 1, ""), withAnnotations("a", n, "")} }},
-		{"frozen", main, 5120, func(n int) update { return update{withAnnotations("a", 3000, ""), withAnnotations("b", n-3000, "")} }},
-		{"tolerations", main, 1000, func(n int) update { return update{nil, tolerate("t", n, exists, "NoSchedule")} }},
-		{"tolerations", main, 110, func(n int) update { return update{tolerate("t", n, exists, ""), reverseTolerations} }},
-		{"tolerations", main, 5, func(n int) update { return update{tolerate("t", n, "Gt", ""), reverseTolerations} }},
-		{"tolerations", main, 5000, func(n int) update {
-			return update{tolerate(strings.Repeat("t", 54), 89, exists, ""), tolerate(strings.Repeat("u", n-4975), 1, exists, "")}
+		{"image", main, 64, func(n int) update { return update{containers(n, "web:1"), setImage("web:2")} }},
+		{"resize", validation.Resize, 64, func(n int) update { return update{containers(n, "web:1"), shrink(1)} }},
+		{"resize", validation.Resize, 64, func(n int) update { return update{volumes(n, "2Mi"), volumes(n, "1Mi")} }},
+		{"debug", validation.EphemeralContainers, 64, func(n int) update { return update{debuggers(n - 1), debuggers(n)} }},
+		{"owners", main, 64, func(n int) update { return update{owners(n-1, "a"), owners(n, "a")} }},
+		{"owners", main, 64, func(n int) update { return update{owners(n, "a"), owners(1, "a")} }},
+		{"finalizers", main, 64, func(n int) update { return update{finalizers(1), finalizers(n)} }},
+		{"readiness", status, 64, func(n int) update { return update{conditions(1), conditions(n)} }},
+		{"labels", main, 1000, func(n int) update { return update{withLabels("l", n), relabel("l", 1)} }},
+		{"labels", main, 64, func(n int) update { return update{nil, relabel("l", n)} }},
+		{"labels", main, 2000, func(n int) update {
+			return update{nil, all(relabel(strings.Repeat("l", 48), 40), relabel(strings.Repeat("m", n-1991), 1))}
 		}},
-		{"node-status", status, 51_996, func(n int) update { return update{nil, emptyStatuses(n)} }},
-		{"node-status", status, 118, func(n int) update { return update{statuses(numbered("c", n), 1), reverseStatuses} }},
-		{"node-status", status, 5000, func(n int) update { return update{statuses(numbered("c", n), 1), becomeReady} }},
+		{"frozen", main, 1000, func(n int) update { return update{withAnnotations("a", n-1, ""), withAnnotations("a", n, "")} }},
+		{"frozen", main, 64, func(n int) update { return update{withAnnotations("a", 30, ""), withAnnotations("b", n-30, "")} }},
+		{"tolerations", main, 64, func(n int) update { return update{nil, tolerate("t", n, exists, "NoSchedule")} }},
+		{"tolerations", main, 64, func(n int) update { return update{tolerate("t", n, "Gt", ""), reverseTolerations} }},
+		{"tolerations", main, 2000, func(n int) update {
+			return update{nil, all(tolerate(strings.Repeat("t", 48), 40, exists, ""), tolerate(strings.Repeat("u", n-1991), 1, exists, ""))}
+		}},
+		{"node-status", status, 62, func(n int) update { return update{nil, emptyStatuses(n)} }},
+		{"node-status", status, 64, func(n int) update { return update{statuses(numbered("c", n), 1), reverseStatuses} }},
+		{"node-status", status, 64, func(n int) update { return update{statuses(numbered("c", n), 1), becomeReady} }},
 	} {
 		for _, size := range []int{test.most, test.most + 1} {
 			u, name := test.of(size), fmt.Sprint(test.guard, " at ", size)
@@ -74,7 +79,7 @@ func TestPastALimitAGuardFiresAndOnlyAWholeExemptionLiftsIt(t *testing.T) {
 func TestRemovingAFinalizerPassesAtAnyLength(t *testing.T) {
 	t.Parallel()
 	c, old := install(t, onlyProfile("{extends: upstream, guards: {finalizers: deny}}")), edited(guardtest.Pod(), finalizers(3000))
-	for _, left := range []int{2999, 50, 0} {
+	for _, left := range []int{2999, 64, 0} {
 		if !c.agree("finalizers", request{"only", main, old, edited(old, finalizers(left)), user("developer")}).Allowed() {
 			t.Errorf("it is refused with %d left", left)
 		}
@@ -93,167 +98,162 @@ func TestWhatOneProfileFreezesIsNoLimitInAnother(t *testing.T) {
 	}
 }
 
-func TestPatternsAreTriedOnlyWhereTheyAreAffordable(t *testing.T) {
+func TestAListThatDidNotChangeCanHaveAnyLength(t *testing.T) {
 	t.Parallel()
-	c := install(t, "profiles: {all: "+guardtest.Profile("deny")+"}\nexemptions: [{reason: test, subjects: {users: [ci]}, guards: [image], match: ['web:*']}]")
+	c := install(t, onlyProfile(guardtest.Profile("deny")))
+	old := edited(guardtest.Pod(), containers(3000, "web:1"), volumes(3000, "1Mi"), debuggers(3000), owners(3000, "a"), finalizers(3000), conditions(3000),
+		tolerate("t", 3000, exists, ""), statuses(numbered("c", 3000), 1), withLabels("l", 3000), withAnnotations("a", 3000, ""),
+		func(pod *corev1.Pod) { pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "a"}} })
+	ungated := edited(old, finalizers(2999), func(pod *corev1.Pod) { pod.Spec.SchedulingGates = nil })
+	few := edited(old, containers(1, "web:1"))
+	for _, r := range []request{
+		{"only", main, old, ungated, user("developer")},
+		{"only", status, old, edited(old, finalizers(2999)), user("developer")},
+		{"only", validation.EphemeralContainers, old, old, user("developer")},
+		{"only", validation.Resize, old, old, user("developer")},
+		{"only", validation.Resize, few, edited(few, shrink(1)), user("developer")},
+	} {
+		if decision := c.agree(string(r.subresource), r); len(decision.Findings) > 0 {
+			t.Errorf("pods/%s: got %v", r.subresource, decision.Counts)
+		}
+	}
+}
+
+func TestMatchIsTriedWithinItsLimits(t *testing.T) {
+	t.Parallel()
+	body := onlyProfile(guardtest.Profile("deny")) + `exemptions:
+- {reason: names, subjects: {users: [ci]}, match: ['web:2', l0]}
+- {reason: patterns, subjects: {users: [ci]}, match: ['example.com/*']}
+- {reason: to the limit, subjects: {groups: [long]}, match: ['` + strings.Repeat("a", 963) + `*']}
+- {reason: past it, subjects: {groups: [longer]}, match: ['` + strings.Repeat("a", 964) + `*']}
+`
+	for i := range 31 {
+		body += fmt.Sprintf("- {reason: test, subjects: {groups: [g%d]}, match: [a]}\n", i)
+	}
+	c, long := install(t, body), func(size int) change { return setImage("example.com/" + strings.Repeat("é", size-12)) }
 	for _, test := range []struct {
 		name          string
 		given, change change
+		groups        []string
 		allowed       bool
 	}{
-		{"an image that fits", nil, setImage("web:" + strings.Repeat("é", 99_935)), true},
-		{"a longer image", nil, setImage("web:" + strings.Repeat("é", 99_936)), false},
-		{"5,000 short annotations", nil, withAnnotations("a", 5000, ""), true},
-		{"5,000 long annotations", nil, withAnnotations("example.com/a", 5000, ""), false},
+		{"2,000 characters", nil, long(2000), nil, true},
+		{"2,001 characters", nil, long(2001), nil, false},
+		{"2,001 characters under two guards", nil, all(long(1999), relabel("l", 1)), nil, false},
+		{"64 keys", containers(64, "web:1"), containers(64, "web:2"), nil, true},
+		{"65 keys under two guards", containers(64, "web:1"), all(containers(64, "web:2"), relabel("l", 1)), nil, false},
+		{"1,000 characters of patterns", nil, long(20), []string{"long"}, true},
+		{"more patterns", nil, long(20), []string{"longer"}, false},
+		{"a name beside more patterns", nil, setImage("web:2"), []string{"longer"}, true},
+		{"32 exemptions", nil, setImage("web:2"), numbered("g", 30), true},
+		{"33 exemptions", nil, setImage("web:2"), numbered("g", 31), false},
 	} {
 		old := edited(guardtest.Pod(), test.given)
-		if decision := c.agree(test.name, request{"all", main, old, edited(old, test.change), user("ci")}); decision.Allowed() != test.allowed {
+		if decision := c.agree(test.name, request{"only", main, old, edited(old, test.change), user("ci", test.groups...)}); decision.Allowed() != test.allowed {
 			t.Errorf("%s: got %v", test.name, decision.Counts)
 		}
 	}
 }
 
-// Each update is at the limits of every guard of its endpoint at once.
-func TestNoPodTakesMoreThanItsShareOfTheBudget(t *testing.T) {
-	t.Parallel()
-	dearRegex := func(length int) string { return "*" + strings.Repeat("a", length-13) + "*" }
-	profile := strings.Replace(guardtest.Profile("deny"), guardtest.Frozen, fmt.Sprintf("{labels: ['%s'], annotations: ['%[1]s']}", dearRegex(39)), 1)
-	body := "profiles: {all: " + profile + "}\nexemptions:\n- {reason: test, subjects: {users: [ci]}, match: ['" + dearRegex(198) + "']}\n"
-	c := install(t, body)
-	policySteps := c.limit("policySteps")
-	// This policy's patterns take all that they may of images. Others could do so of the other keys too.
-	const otherPatterns = 150_000
-	long := strings.Repeat("k", 40)
-	dearest := func(name string, subresource validation.Subresource, given, change change) {
-		c.dearest = 0
-		old := edited(guardtest.Pod(), given)
-		c.agree(name, request{"all", subresource, old, edited(old, change), user("ci", numbered("g", 9000)...)})
-		if t.Logf("%s: %d steps", name, c.dearest); c.dearest+otherPatterns > 1_000_000-policySteps {
-			t.Errorf("%s leaves the exemptions less than their %d steps", name, policySteps)
+// dearestPolicy is at every limit on a policy. All its exemptions are for dearestCaller, who is found last
+// in each. So many of them are from every guard, and share the most patterns under match.
+func dearestPolicy(fromEveryGuard int, granted bool) string {
+	limits := policy.Limits()
+	// pattern is one whose regular expression has this length.
+	pattern := func(length int) string { return "'" + strings.Repeat("z", length-12) + "*'" }
+	profile := strings.Replace(guardtest.Profile("deny"), guardtest.Frozen, "{labels: ["+pattern(compile.MaxFrozenCharacters)+"], annotations: [a]}", 1)
+	body := onlyProfile(profile) + "exemptions:\n"
+	for i := range compile.MaxExemptions {
+		subjects := "users: ['*']"
+		if i < compile.MaxGroups-1 {
+			subjects = "groups: ['g*']"
 		}
+		if i == 0 {
+			subjects += ", users: [" + pattern(compile.MaxPatternCharacters-12*(compile.MaxExemptions-compile.MaxGroups+1)) + "]"
+		}
+		lifts := "guards: [debug], match: [a]"
+		if i < fromEveryGuard {
+			// The budget rounds up, so a length just past a multiple of four is the dearest.
+			lifts = "match: [a, " + pattern(max(13, (limits["patternCharacters"]/fromEveryGuard-1)/4*4+1)) + "]"
+		}
+		body += fmt.Sprintf("- {reason: r%d, subjects: {%s, granted: %t}, %s}\n", i, subjects, granted && i == 0, lifts)
 	}
-	sources := func(value string) change {
-		return func(pod *corev1.Pod) {
-			for _, key := range []string{"hash", "seen", "source"} {
-				pod.Annotations["kubernetes.io/config."+key] = value
+	return body
+}
+
+func dearestCaller() authenticationv1.UserInfo {
+	groups := numbered("g", policy.Limits()["groups"])
+	for i := range groups {
+		groups[i] = fmt.Sprintf("%-*s", policy.Limits()["groupCharacters"]/len(groups)-1, groups[i])
+	}
+	return user("system:serviceaccount:shop:"+strings.Repeat("a", 313), groups...)
+}
+
+// dearestUpdates have lists and maps of these sizes. In each, every guard of the endpoint does all its work. Unless
+// overflowing, they fire on as many keys as match is tried on. If overflowing, they fire on all that they can.
+func dearestUpdates(list, entries int, overflowing bool) []request {
+	limits, long := policy.Limits(), strings.Repeat("k", 29)
+	changed := min(entries, limits["listEntries"])
+	fired := func(quiet, loud change) change { return map[bool]change{false: quiet, true: loud}[overflowing] }
+	givenMetadata := all(withLabels(long, entries), withAnnotations(long, entries, strings.Repeat("v", 256_000/entries)), finalizers(list), owners(list, "a"))
+	metadata := all(
+		fired(relabel(long, changed-2), relabel(long, entries)),
+		fired(func(pod *corev1.Pod) { pod.Annotations[long+"0"] = "" }, withAnnotations("b", entries, "")),
+		fired(func(pod *corev1.Pod) { slices.Reverse(pod.Finalizers) }, func(pod *corev1.Pod) { pod.Finalizers = numbered(long, list) }))
+	var requests []request
+	add := func(subresource validation.Subresource, given, change change) {
+		old := edited(guardtest.Pod(), givenMetadata, given)
+		requests = append(requests, request{"only", subresource, old, edited(old, change), dearestCaller()})
+	}
+	for _, operator := range []corev1.TolerationOperator{exists, "Gt"} {
+		add(main, all(containers(list, "web:1"), tolerate(strings.Repeat("t", limits["keyCharacters"]/list-2), list, operator, "")),
+			all(metadata, reverseTolerations, fired(func(pod *corev1.Pod) { pod.OwnerReferences[0].Name = "b" }, all(owners(list, "b"), containers(list, long)))))
+	}
+	add(status, all(statuses(numbered("c", list), 8), conditions(list), func(pod *corev1.Pod) {
+		if list == limits["listEntries"] { // For a grant, the two lists count together.
+			pod.Status.InitContainerStatuses = slices.Clone(pod.Status.ContainerStatuses)
+		}
+	}), all(metadata, conditions(list-1), reverseStatuses, func(pod *corev1.Pod) { slices.Reverse(pod.Status.InitContainerStatuses) }))
+	add(validation.Resize, all(containers(list, "web:1"), volumes(limits["listEntries"], "2Mi")), all(shrink(list), volumes(limits["listEntries"], "1Mi")))
+	add(validation.EphemeralContainers, nil, debuggers(limits["listEntries"]))
+	add(main, setImage(strings.Repeat("a", 1_500_000)), setImage(strings.Repeat("a", 3_000_000)))
+	return requests
+}
+
+// The cluster fails the test if an expression runs out of steps. This asks for a margin too, since releases count a little differently.
+func TestEveryLimitAtOnceStaysWithinTheBudget(t *testing.T) {
+	t.Parallel()
+	limits := policy.Limits()
+	for _, granted := range []bool{false, true} {
+		for _, fromEveryGuard := range []int{limits["matchers"], compile.MaxExemptions} {
+			c := install(t, dearestPolicy(fromEveryGuard, granted))
+			list, entries := limits["listEntries"], limits["mapEntries"]
+			if c.granted = granted; granted {
+				list, entries = limits["grantedListEntries"], limits["grantedMapEntries"]/2
 			}
-			pod.Labels["job-name"], pod.Labels["controller-uid"] = value, value
-		}
-	}
-	metadata := []struct {
-		name          string
-		given, change change
-	}{
-		{"no labels", nil, nil},
-		{"labels", all(withLabels(long, 5100), sources("a")), all(relabel(long, 990), sources("b"))},
-		{"all labels", all(withLabels(long, 5100), sources("a")), all(relabel(long, 5100), sources("b"))},
-		{"annotations", all(withAnnotations("a", 4100, long), withLabels("l", 990), sources("a")), all(withAnnotations("a", 4100, long+"b"), relabel("l", 990), sources("b"))},
-	}
-	tolerations := all(tolerate(long, 105, exists, ""), tolerate("r", 5, "Gt", ""), tolerate("n", 890, exists, "NoSchedule"))
-	for _, m := range metadata {
-		dearest("a pod with "+m.name, main,
-			all(m.given, containers(4096, "web:1"), owners(50, "a"), tolerations),
-			all(m.change, owners(50, "b"), finalizers(50), reverseTolerations, func(pod *corev1.Pod) {
-				pod.Spec.ActiveDeadlineSeconds = new(int64(1))
-				for i := range 83 {
-					pod.Spec.Containers[i].Image = strings.Repeat("i", 109)
-				}
-			}))
-	}
-	for _, m := range metadata[:2] {
-		dearest("reordered statuses with "+m.name, status, all(m.given, statuses(numbered("c", map[bool]int{true: 118, false: 79}[m.given == nil]), 8)), all(m.change, reverseStatuses, conditions(100), finalizers(50)))
-	}
-	dearest("statuses of two names", status, statuses(append(slices.Repeat([]string{"a"}, 117), "b"), 8), reverseStatuses)
-	dearest("named statuses", status, statuses(numbered("c", 5000), 1), becomeReady)
-	dearest("too many filled statuses", status, nil, func(pod *corev1.Pod) {
-		pod.Status.ContainerStatuses = slices.Repeat([]corev1.ContainerStatus{{AllocatedResources: pod.Status.ContainerStatuses[0].AllocatedResources}}, 51_990)
-	})
-	dearest("padded and reordered statuses", status, all(statuses(numbered("c", 66), 8), emptyStatuses(25_900)), func(pod *corev1.Pod) { slices.Reverse(pod.Status.ContainerStatuses[:66]) })
-	dearest("a resize", validation.Resize, containers(4096, "web:1"), shrink(500))
-	dearest("a resize of volumes", validation.Resize, all(containers(4096, "web:1"), volumes(4096, "2Mi")), all(shrink(500), volumes(4096, "1Mi")))
-	dearest("a resize of all", validation.Resize, containers(4096, "web:1"), shrink(4096))
-	dearest("debug containers", validation.EphemeralContainers, debuggers(4095), debuggers(4096))
-	dearest("new debug containers", validation.EphemeralContainers, nil, debuggers(4096))
-	dearest("images as long as a request", main, setImage(strings.Repeat("a", 1_500_000)), setImage(strings.Repeat("a", 3_000_000)))
-}
-
-func (c *cluster) limit(name string) uint64 {
-	input, err := templateInput(c.policy, Options{})
-	must(c.t, err)
-	return uint64(input["catalog"].(map[string]any)["limits"].(map[string]any)[name].(float64))
-}
-
-// Each policy is about the dearest of its kind that compiles, and the caller is the dearest for it.
-func TestNoPolicyTakesMoreThanItsShareOfTheBudget(t *testing.T) {
-	t.Parallel()
-	name := strings.Repeat("a", 300)
-	for _, test := range []struct {
-		exemption string
-		count     int
-		caller    authenticationv1.UserInfo
-	}{
-		{"subjects: {groups: ['g%d-*']}", 125, user("ci", numbered(strings.Repeat("g", 9), 990)...)},
-		{"subjects: {groups: ['g*-%d']}", 31, user("ci", numbered(strings.Repeat("g", 9), 990)...)},
-		{"subjects: {groups: [g%d, h%[1]d, i%[1]d, j%[1]d]}", 156, user("ci", numbered("x", 250)...)},
-		{"subjects: {users: ['*%d" + name + "'], serviceAccounts: ['*/%[1]d" + name + "']}", 36, user("system:serviceaccount:shop:" + name + "1234567890123")},
-		{"subjects: {users: [ci]}, match: [x%d]", 295, user("ci")},
-	} {
-		body := "profiles: {all: " + guardtest.Profile("deny") + "}\nexemptions:\n"
-		for i := range test.count {
-			body += "- {reason: test, " + fmt.Sprintf(test.exemption, i) + "}\n"
-		}
-		c, old := install(t, body), guardtest.Pod()
-		c.policies = nil // Native mode has a budget for the caller's exemptions alone.
-		c.send(request{"all", main, old, edited(old, setImage("web:2"), owners(1, "a"), tolerate("t", 1, exists, ""), func(pod *corev1.Pod) {
-			pod.Labels, pod.Annotations["kubernetes.io/config.hash"], pod.Spec.ActiveDeadlineSeconds = nil, "a", new(int64(1))
-		}), test.caller})
-		if t.Logf("%.40s: %d steps", test.exemption, c.dearest); c.dearest > c.limit("policySteps") {
-			t.Errorf("%s takes more than its share", test.exemption)
+			var steps []uint64
+			for _, r := range append(dearestUpdates(list, entries, false), dearestUpdates(list, entries, true)...) {
+				c.dearest = 0
+				c.agree(string(r.subresource), r)
+				steps = append(steps, c.dearest)
+			}
+			t.Logf("with %d exemptions from every guard, and a grant (%t): %d", fromEveryGuard, granted, steps)
+			if slices.Max(steps) > 950_000 || granted != (c.asked != nil) {
+				t.Errorf("too many steps, or the authorizer was asked %d times", len(c.asked))
+			}
 		}
 	}
 }
 
-func TestCostGrowsNoFasterThanAList(t *testing.T) {
-	t.Parallel()
-	c := install(t, onlyProfile(guardtest.Profile("deny")))
-	for name, of := range map[string]func(size int) (validation.Subresource, change, change){
-		"containers": func(n int) (validation.Subresource, change, change) {
-			return main, containers(n, "a"), setImage("b")
-		},
-		"labels":      func(n int) (validation.Subresource, change, change) { return main, withLabels("l", n), relabel("l", 1) },
-		"annotations": func(n int) (validation.Subresource, change, change) { return main, nil, withAnnotations("a", n, "") },
-		"statuses":    func(n int) (validation.Subresource, change, change) { return status, nil, emptyStatuses(n) },
-		"debuggers": func(n int) (validation.Subresource, change, change) {
-			return validation.EphemeralContainers, debuggers(n - 1), debuggers(n)
-		},
-	} {
-		steps := func(size int) uint64 {
-			subresource, given, change := of(size)
-			c.dearest = 0
-			c.send(request{"only", subresource, edited(guardtest.Pod(), given), edited(guardtest.Pod(), given, change), user("developer")})
-			return c.dearest
-		}
-		if few, many := steps(500), steps(2000); many < 2*few || many > 4*few {
-			t.Errorf("%s: %d steps for 500, and %d for 2,000", name, few, many)
-		}
-	}
-}
-
-func TestTheLargestPodThatAGrantCountsForLeavesRoomForTheCheck(t *testing.T) {
-	t.Parallel()
-	c := install(t, onlyProfile(guardtest.Profile("deny"))+"exemptions: [{reason: test, subjects: {granted: true}}]")
-	c.granted = true
-	given := all(withLabels("pinned.example.com/", 299), containers(50, "web:1"), owners(50, "a"), tolerate(strings.Repeat("t", 98), 45, exists, ""), statuses(numbered("c", 50), 8))
-	old := edited(guardtest.Pod(), given)
-	change := all(withLabels("pinned.example.com/a", 299), containers(50, "web:2"), owners(50, "b"), reverseTolerations)
-	// Each number is the steps that the patterns of that endpoint's guards may take besides.
-	for patterns, r := range map[uint64]request{
-		276_000: {"only", main, old, edited(old, change), user("ci")},
-		214_000: {"only", status, old, edited(old, withLabels("pinned.example.com/a", 299), reverseStatuses), user("ci")},
-	} {
-		c.dearest = 0
-		if !c.agree(string(r.subresource), r).Allowed() || c.dearest+patterns+c.limit("policySteps") > 1_000_000 {
-			t.Errorf("pods/%s: refused, or it takes %d steps", r.subresource, c.dearest)
+func TestTheManualHasTheLimits(t *testing.T) {
+	manual, err := os.ReadFile("../docs/modes.md")
+	must(t, err)
+	_, section, _ := strings.Cut(string(manual), "\n## Limits\n")
+	limits := policy.Limits()
+	maps.Copy(limits, map[string]int{"profiles": compile.MaxProfiles, "exemptions": compile.MaxExemptions, "entries under groups": compile.MaxGroups, "other patterns": compile.MaxPatternCharacters, "frozen patterns": compile.MaxFrozenCharacters})
+	for name, value := range limits {
+		if !regexp.MustCompile(fmt.Sprintf(`\b%d\b`, value)).MatchString(strings.ReplaceAll(section, ",", "")) {
+			t.Errorf("docs/modes.md lacks the limit of %d for %s", value, name)
 		}
 	}
 }

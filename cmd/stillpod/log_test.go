@@ -96,8 +96,8 @@ func TestServeLogsTheHashAndWarnsOfAnOddPolicy(t *testing.T) {
 	must(t, errors.Join(s.process.Process.Signal(os.Interrupt), s.process.Wait()))
 	logged, err := os.ReadFile(s.process.Stderr.(*os.File).Name())
 	must(t, err)
-	hash := regexp.MustCompile(`stillpod.dev/policy-hash: (".+")`).FindStringSubmatch(objects.String())[1]
-	if !bytes.Contains(logged, []byte(`"policyHash":`+hash)) || !bytes.Contains(logged, []byte("line 1: exemptions[0].subjects.users[0]")) {
+	hash := regexp.MustCompile(`stillpod.dev/policy-hash: "?(\w+)`).FindStringSubmatch(objects.String())[1]
+	if !bytes.Contains(logged, []byte(`"policyHash":"`+hash)) || !bytes.Contains(logged, []byte("line 1: exemptions[0].subjects.users[0]")) {
 		t.Errorf("want the hash %s and the warning in:\n%s", hash, logged)
 	}
 }

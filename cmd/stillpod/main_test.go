@@ -71,11 +71,37 @@ func TestPolicyPrintsWhatIsInForce(t *testing.T) {
 
 func TestPolicySaysWhatManifestsWillRefuse(t *testing.T) {
 	dear := file(t, "apiVersion: stillpod.dev/v1\nkind: Policy\nexemptions: [{reason: a, subjects: {groups: ['a*"+strings.Repeat("b", 1000)+"']}}]\n")
-	const cause = "the policy could spend the API server's CEL budget"
-	if status, output := stillpod("", "policy", dear); status != 0 || !strings.Contains(output, "will refuse it: "+cause) {
+	const cause = "the policy is too large"
+	if status, output := stillpod("", "policy", dear); status != 0 || !strings.Contains(output, "will refuse the policy: "+cause) {
 		t.Errorf("policy: exit status %d with:\n%.300s", status, output)
 	}
-	if status, output := stillpod("", "manifests", "--policy", dear); status != exitError || !strings.Contains(output, cause) || !strings.Contains(output, "subjects.groups") {
+	if status, output := stillpod("", "manifests", "--policy", dear); status != exitError || !strings.Contains(output, cause) || !strings.Contains(output, "entries under groups") {
 		t.Errorf("manifests: exit status %d with:\n%.300s", status, output)
+	}
+}
+
+func TestEveryCommandLaysPoliciesOverOneAnother(t *testing.T) {
+	const header = "apiVersion: stillpod.dev/v1\nkind: Policy\n"
+	shared, local := file(t, header+"profiles: {a: {extends: upstream, guards: {image: deny}}}"), file(t, header+"profiles: {a: {guards: {debug: deny}}}")
+	status, output := stillpod("", "compile", "--policy", shared, "--policy", local)
+	compiled := file(t, output)
+	if _, want := stillpod("", "policy", shared, local); status != 0 || !strings.Contains(want, "debug: deny") {
+		t.Fatalf("compile: exit status %d with:\n%.300s", status, output)
+	} else if _, got := stillpod("", "policy", "--policy", compiled); got != want {
+		t.Errorf("the compiled file holds:\n%s", got)
+	}
+	if status, output := stillpod("", "manifests", "--policy", shared, "--policy", local); status != 0 || !strings.Contains(output, "stillpod-enforce-a") {
+		t.Errorf("manifests: exit status %d with:\n%.300s", status, output)
+	}
+	const cases = "apiVersion: stillpod.dev/v1\nkind: PolicyTest\ncases: [{name: a, profile: a, patch: {spec: {containers: [{name: app, image: other}]}}, expect: deny}]\n"
+	for _, args := range [][]string{
+		{"test", file(t, cases+"policy: ["+shared+", "+local+"]")}, {"test", file(t, cases), "--policy", shared, "--policy", local}, {"test", file(t, cases+"policy: "+compiled)},
+	} {
+		if status, output := stillpod("", args...); status != 0 {
+			t.Errorf("%q: exit status %d with:\n%s", args, status, output)
+		}
+	}
+	if status, _ := stillpod("", "compile", "--policy", ""); status != exitError {
+		t.Error("an empty path, as from an unset variable, compiles the built-in policy")
 	}
 }

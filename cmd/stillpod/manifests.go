@@ -9,7 +9,8 @@ import (
 )
 
 func manifestsCommand() *cobra.Command {
-	var file, mode string
+	var files policyFiles
+	var mode string
 	var options manifests.Options
 	cmd := &cobra.Command{
 		Use:   "manifests",
@@ -19,10 +20,11 @@ func manifestsCommand() *cobra.Command {
 		Example: "  stillpod manifests --mode native --policy policy.yaml | kubectl apply -f -",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if options.Native = mode == "native"; !options.Native && mode != "webhook" {
-				return fmt.Errorf("unknown mode %q; choose from webhook, native", mode)
+			if err := checkMode(mode); err != nil {
+				return err
 			}
-			loaded, err := loadPolicy(file, cmd.ErrOrStderr())
+			options.Native = manifests.Mode(mode) == manifests.Native
+			loaded, err := files.load(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -33,10 +35,17 @@ func manifestsCommand() *cobra.Command {
 			return err
 		},
 	}
+	files.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&file, "policy", "", "policy `file` to lay over the built-in policy")
 	flags.StringVar(&mode, "mode", "webhook", "`name` of the mode: webhook, or native for the API server to decide by itself")
 	flags.StringVar(&options.Namespace, "namespace", "stillpod", "`name` of stillpod's own namespace, which is never judged")
 	flags.BoolVar(&options.Explain, "explain", false, "add the webhook that explains Kubernetes' own refusals")
 	return cmd
+}
+
+func checkMode(mode string) error {
+	if mode := manifests.Mode(mode); mode != manifests.Webhook && mode != manifests.Native {
+		return fmt.Errorf("unknown mode %q; choose from webhook, native", mode)
+	}
+	return nil
 }

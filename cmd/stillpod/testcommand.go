@@ -27,7 +27,7 @@ func testCommand() *cobra.Command {
 				return errors.New("give at least one test file; see stillpod test --help")
 			}
 			runner.OwnNamespace, runner.Stdin = cluster.given.OwnNamespace, cmd.InOrStdin()
-			runner.Load = func(path string) (*policy.Policy, error) { return loadPolicy(path, cmd.ErrOrStderr()) }
+			runner.Load = func(paths []string) (*policy.Policy, error) { return policyFiles(paths).load(cmd.ErrOrStderr()) }
 			report, err := runner.Run(args)
 			if err == nil && output == "junit" {
 				err = report.WriteJUnit(cmd.OutOrStdout())
@@ -40,7 +40,7 @@ func testCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&runner.Policy, "policy", "", "policy `file` to test, in place of the one that each test file names")
+	cmd.Flags().StringArrayVar(&runner.Policy, "policy", nil, "policy `file` to test in place of those that each test file names, laid over any that are given before it")
 	output.Register(cmd, "junit")
 	cluster.registerOwnNamespace(cmd)
 	return cmd

@@ -48,7 +48,7 @@ func admissionObjects(all objects) objects {
 }
 
 func TestTheChartAndTheCommandAgree(t *testing.T) {
-	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/v1.yaml"))
+	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/db17023.yaml"))
 	harness.Must(t, err)
 	bodies := []string{
 		"", strings.SplitN(string(stored), header, 2)[1], policygen.Large(),
@@ -151,7 +151,7 @@ func policyFile(t *testing.T, content string) string {
 func TestTheChartTakesAPolicyFileAsItIs(t *testing.T) {
 	example, err := os.ReadFile(harness.Path("manifests/example/policy.yaml"))
 	harness.Must(t, err)
-	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/v1.yaml"))
+	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/db17023.yaml"))
 	harness.Must(t, err)
 	for _, file := range []string{
 		string(example), string(stored), "\ufeff" + strings.ReplaceAll("# a\n---\n"+string(example)+"--- # b\n", "\n", "\r\n"),

@@ -3,566 +3,656 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
-  name: stillpod
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
   labels:
     app.kubernetes.io/name: stillpod
-  annotations:
-    stillpod.dev/policy-hash: "47c5809a85299a4b"
-    admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
+  name: stillpod-enforce-advise
 webhooks:
-# Exactly the updates that protect denies. With no answer, they are refused.
-- name: enforce.protect.stillpod.dev
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /enforce/advise
   failurePolicy: Fail
-  timeoutSeconds: 3
-  sideEffects: None
-  admissionReviewVersions: [v1]
-  clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /enforce/protect}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/status]
+  matchConditions:
+  - expression: "false"
+    name: denied
+  name: enforce.advise.stillpod.dev
   namespaceSelector:
     matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: In, values: ["protect"]}
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: Exists
+    - key: stillpod.dev/profile
+      operator: DoesNotExist
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 3
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-report-advise
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /report/advise
+  failurePolicy: Ignore
   matchConditions:
-  - name: denied
-    expression: |-
+  - expression: |-
       !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
       "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      ((false) || has(oldObject.spec.nodeName)) && (
-        // image
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers)) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-        // identity-labels
-        object.metadata.?labels != oldObject.metadata.?labels ||
-        // source-annotations
-        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
-        // node-status
-        request.?subResource.orValue("") == "status" &&
-        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn(
-        {?"image":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
-        ?"owners":
-          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
-        ?"identity-labels":
-          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"source-annotations":
-          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"node-status":
-          (request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
-          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
-          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
-          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
-          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
-          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
-          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
-          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
-          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none()})].map(found, size(found) > 0)[0]
-# Exactly the updates that strict denies. With no answer, they are refused.
-- name: enforce.strict.stillpod.dev
+      ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+      (object.spec.?tolerations != oldObject.spec.?tolerations))) ||
+      (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+      ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+      ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+      (request.?subResource.orValue("") == "status")) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+      [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([])].map(found, !(size(found) > 0) &&
+      (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+      true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+      !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+      ["(too long)"] : [])) > 0)) ||
+      ((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+      ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+      ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+      "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+      ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+      "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+      !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+      after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+      after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)))) ||
+      ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+      size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+      !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
+      ((object.metadata.?labels != oldObject.metadata.?labels) && (([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0))) ||
+      (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
+      ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+      size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+      ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+      (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+      names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+      ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+      !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0)))))[0])
+    name: guarded-but-not-denied
+  name: advise.stillpod.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: NotIn
+      values:
+      - "off"
+      - protect
+      - strict
+      - upstream
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 2
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-enforce-protect
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /enforce/protect
   failurePolicy: Fail
+  matchConditions:
+  - expression: |-
+      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ||
+      (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+      ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+      ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+      (request.?subResource.orValue("") == "status")) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+      [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn([
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+      true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+      !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+      ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+      ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+      size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+      !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+      ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+      ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+      size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+      ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+      (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+      names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+      ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+      !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(found, size(found) > 0)[0]
+    name: denied
+  name: enforce.protect.stillpod.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: In
+      values:
+      - protect
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
   timeoutSeconds: 3
-  sideEffects: None
-  admissionReviewVersions: [v1]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-report-protect
+webhooks:
+- admissionReviewVersions:
+  - v1
   clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /enforce/strict}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/ephemeralcontainers, pods/resize, pods/status]
-  namespaceSelector:
-    matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: In, values: ["strict"]}
-  matchConditions:
-  - name: denied
-    expression: |-
-      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
-      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      ((true) || has(oldObject.spec.nodeName)) && (
-        // image, tolerations, deadline
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
-        object.spec.?tolerations != oldObject.spec.?tolerations ||
-        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-        // identity-labels, labels
-        object.metadata.?labels != oldObject.metadata.?labels ||
-        // source-annotations
-        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
-        // node-status
-        request.?subResource.orValue("") == "status" &&
-        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] ||
-        // debug
-        request.?subResource.orValue("") == "ephemeralcontainers" &&
-        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])) ||
-        // resize
-        request.?subResource.orValue("") == "resize" &&
-        (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-        object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) && !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn(
-        {?"image":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
-        ?"owners":
-          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
-        ?"identity-labels":
-          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"source-annotations":
-          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"node-status":
-          (request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
-          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
-          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
-          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
-          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
-          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
-          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
-          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
-          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none(),
-        ?"tolerations":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?tolerations != oldObject.spec.?tolerations) ? optional.ofNonZeroValue(dyn((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
-          ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
-          t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
-          (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
-          size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
-          ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
-          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
-          taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
-          ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
-          string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
-          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
-          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0]))) : optional.none(),
-        ?"labels":
-          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
-          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
-          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0])) : optional.none(),
-        ?"deadline":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? optional.ofNonZeroValue(dyn([""])) : optional.none(),
-        ?"debug":
-          (request.?subResource.orValue("") == "ephemeralcontainers" &&
-          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
-          !(container.name in stored) && true, container.image))[0])[0]))) : optional.none(),
-        ?"resize":
-          (request.?subResource.orValue("") == "resize" &&
-          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
-          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
-          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
-          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
-          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
-          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0])) : optional.none()})].map(found, size(found) > 0)[0]
-# The other updates that a guard of advise fires on, to be warned of or recorded. With no answer, they pass.
-- name: advise.stillpod.dev
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /report/protect
   failurePolicy: Ignore
-  timeoutSeconds: 2
-  sideEffects: None
-  admissionReviewVersions: [v1]
-  clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /report/advise}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/status]
-  namespaceSelector:
-    matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: NotIn, values: ["off", "protect", "strict", "upstream"]}
   matchConditions:
-  - name: guarded-but-not-denied
-    expression: |-
+  - expression: |-
       !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
       "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      ((false) || has(oldObject.spec.nodeName)) && (
-        // image, tolerations
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
-        object.spec.?tolerations != oldObject.spec.?tolerations) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-        // identity-labels
-        object.metadata.?labels != oldObject.metadata.?labels ||
-        // source-annotations
-        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
-        // node-status
-        request.?subResource.orValue("") == "status" &&
-        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn(
-        {})].map(found, !(size(found) > 0) &&
-      (size(found) > 0 || (
-        // image, tolerations
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        ((request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers)) &&
-        (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-        !(container.image in [stored[i].image]) && true, container.image))[0])[0])) > 0) ||
-        object.spec.?tolerations != oldObject.spec.?tolerations &&
-        (size((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
-        ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
-        t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
-        (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
-        size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
-        ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
-        "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
-        taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
-        ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
-        string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
-        "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
-        !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-        after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-        after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) > 0)) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences &&
-        (size([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-        size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-        !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-        edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0]) > 0) ||
-        // identity-labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0 ||
-        // source-annotations
-        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] &&
-        size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0 ||
-        // node-status
-        request.?subResource.orValue("") == "status" &&
-        ([dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] &&
-        (size([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
-        0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-        0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-        0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-        (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
-        ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
-        pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-        s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
-        ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
-        (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
-        j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-        [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
-        field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-        entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
-        [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
-        dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-        dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0]) > 0)))))[0])
-# The other updates that a guard of protect fires on, to be warned of or recorded. With no answer, they pass.
-- name: protect.stillpod.dev
+      ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+      (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+      (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds))) ||
+      (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+      (object.metadata.?labels != oldObject.metadata.?labels) ||
+      ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+      (request.?subResource.orValue("") == "status") ||
+      ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+      [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+      true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+      !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+      ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+      ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+      size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+      !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+      ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+      ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+      size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+      ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+      (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+      names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+      ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+      !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(found, !(size(found) > 0) &&
+      (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+      ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+      ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+      "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+      ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+      "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+      !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+      after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+      after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
+      ((object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)))) ||
+      ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+      size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+      names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+      (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+      label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+      ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+      true, container.image))[0])) > 0))))))[0])
+    name: guarded-but-not-denied
+  name: protect.stillpod.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: In
+      values:
+      - protect
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 2
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-enforce-strict
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /enforce/strict
+  failurePolicy: Fail
+  matchConditions:
+  - expression: |-
+      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+      (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+      (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+      (request.?subResource.orValue("") == "resize"))) ||
+      (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+      (object.metadata.?labels != oldObject.metadata.?labels) ||
+      ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+      (request.?subResource.orValue("") == "status") ||
+      ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+      [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn([
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+      true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+      !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+      ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+      ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+      size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+      !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+      ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+      ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+      size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+      ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+      (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+      names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+      ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+      !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+      ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+      ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+      "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+      ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+      "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+      !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+      after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+      after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+      ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+      size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+      names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+      (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+      label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+      ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+      true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+      size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
+      !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+      !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
+      [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+      pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+      [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+      (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(found, size(found) > 0)[0]
+    name: denied
+  name: enforce.strict.stillpod.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: In
+      values:
+      - strict
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 3
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-report-strict
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /report/strict
   failurePolicy: Ignore
-  timeoutSeconds: 2
-  sideEffects: None
-  admissionReviewVersions: [v1]
-  clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /report/protect}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/ephemeralcontainers, pods/status]
-  namespaceSelector:
-    matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: In, values: ["protect"]}
   matchConditions:
-  - name: guarded-but-not-denied
-    expression: |-
+  - expression: |-
       !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
       "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      ((false) || has(oldObject.spec.nodeName)) && (
-        // image, tolerations, deadline
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
-        object.spec.?tolerations != oldObject.spec.?tolerations ||
-        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-        // identity-labels, labels
-        object.metadata.?labels != oldObject.metadata.?labels ||
-        // source-annotations
-        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
-        // node-status
-        request.?subResource.orValue("") == "status" &&
-        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] ||
-        // debug
-        request.?subResource.orValue("") == "ephemeralcontainers" &&
-        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn(
-        {?"image":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
-        ?"owners":
-          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
-        ?"identity-labels":
-          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"source-annotations":
-          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"node-status":
-          (request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
-          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
-          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
-          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
-          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
-          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
-          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
-          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
-          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none()})].map(found, !(size(found) > 0) &&
-      (size(found) > 0 || (
-        // tolerations, deadline
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (object.spec.?tolerations != oldObject.spec.?tolerations &&
-        (size((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
-        ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
-        t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
-        (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
-        size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
-        ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
-        "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
-        taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
-        ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
-        string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
-        "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
-        !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-        after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-        after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0])) > 0) ||
-        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds &&
-        size([""]) > 0) ||
-        // labels
-        object.metadata.?labels != oldObject.metadata.?labels &&
-        (size([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
-        size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
-        old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
-        [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
-        !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-        !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
-        !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-        !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0]) > 0) ||
-        // debug
-        request.?subResource.orValue("") == "ephemeralcontainers" &&
-        (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])) &&
-        (size((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
-        !(container.name in stored) && true, container.image))[0])[0])) > 0)))))[0])
-# The other updates that a guard of strict fires on, to be warned of or recorded. With no answer, they pass.
-- name: strict.stillpod.dev
+      ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+      (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+      (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+      (request.?subResource.orValue("") == "resize"))) ||
+      (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+      (object.metadata.?labels != oldObject.metadata.?labels) ||
+      ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+      (request.?subResource.orValue("") == "status") ||
+      ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+      [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+      true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+      !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+      ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+      ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+      size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+      !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+      ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+      ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+      size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+      ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+      (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+      names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+      ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+      !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+      ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+      ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+      "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+      ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+      "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+      !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+      after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+      after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+      ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+      size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+      names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+      (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+      label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+      ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+      true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+      size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
+      !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+      !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
+      [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+      pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+      [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+      (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(found, !(size(found) > 0) &&
+      (size(found) > 0 || (false)))[0])
+    name: guarded-but-not-denied
+  name: strict.stillpod.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: In
+      values:
+      - strict
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 2
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-enforce-upstream
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /enforce/upstream
+  failurePolicy: Fail
+  matchConditions:
+  - expression: "false"
+    name: denied
+  name: enforce.upstream.stillpod.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: Exists
+    - key: stillpod.dev/profile
+      operator: DoesNotExist
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 3
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-report-upstream
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /report/upstream
   failurePolicy: Ignore
-  timeoutSeconds: 2
-  sideEffects: None
-  admissionReviewVersions: [v1]
-  clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /report/strict}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/ephemeralcontainers, pods/resize, pods/status]
+  matchConditions:
+  - expression: "false"
+    name: guarded-but-not-denied
+  name: upstream.stillpod.dev
   namespaceSelector:
     matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: In, values: ["strict"]}
-  matchConditions:
-  - name: guarded-but-not-denied
-    expression: |-
-      !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
-      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-      ((true) || has(oldObject.spec.nodeName)) && (
-        // image, tolerations, deadline
-        object.metadata.?generation != oldObject.metadata.?generation &&
-        (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers) ||
-        object.spec.?tolerations != oldObject.spec.?tolerations ||
-        object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
-        // owners
-        object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences ||
-        // identity-labels, labels
-        object.metadata.?labels != oldObject.metadata.?labels ||
-        // source-annotations
-        [object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]] ||
-        // node-status
-        request.?subResource.orValue("") == "status" &&
-        [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses] ||
-        // debug
-        request.?subResource.orValue("") == "ephemeralcontainers" &&
-        size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])) ||
-        // resize
-        request.?subResource.orValue("") == "resize" &&
-        (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-        object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) && (size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 &&
-      sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn(
-        {?"image":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          (request.?subResource.orValue("") == "" && (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers))) ? optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, always.orValue(true) &&
-          !(container.image in [stored[i].image]) && true, container.image))[0])[0]))) : optional.none(),
-        ?"owners":
-          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 50) ? ["(too long)"] : ([new.filter(owner, always.orValue(true) && !(owner in old))].map(written, [written.map(owner, always.orValue(true), [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, always.orValue(true) &&
-          !(owner in new) && !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ?
-          edited : new).map(owner, always.orValue(true), owner.kind))[0])[0])[0]))[0])[0])[0])) : optional.none(),
-        ?"identity-labels":
-          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"source-annotations":
-          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])) : optional.none(),
-        ?"node-status":
-          (request.?subResource.orValue("") == "status" &&
-          [dyn(object.status).?podIP, dyn(object.status).?podIPs, dyn(object.status).?hostIP, dyn(object.status).?hostIPs, dyn(object.status).?allocatedResources, dyn(object.status).?resources, dyn(object.status).?initContainerStatuses, dyn(object.status).?containerStatuses] != [dyn(oldObject.status).?podIP, dyn(oldObject.status).?podIPs, dyn(oldObject.status).?hostIP, dyn(oldObject.status).?hostIPs, dyn(oldObject.status).?allocatedResources, dyn(oldObject.status).?resources, dyn(oldObject.status).?initContainerStatuses, dyn(oldObject.status).?containerStatuses]) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([]))].filter(pair, pair[0] != pair[1])].map(pairs, [(size(pairs) == 0) ?
-          0 : (pairs.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() + 4 * ([[oldObject, object].map(pod, dyn(pod.metadata)[?"labels"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0] + [[oldObject, object].map(pod, dyn(pod.metadata)[?"annotations"].orValue({}))].map(maps, (maps[0] == maps[1]) ?
-          0 : (size(maps[0]) + size(maps[1])))[0]))].map(load, (load > 52000) ? ["(too long)"] : ([pairs.map(pair, always.orValue(true), pair.map(list, always.orValue(true), list.transformMap(i, s, always.orValue(true) &&
-          (s.?name.orValue("") != "" || has(s.resources) || has(s.allocatedResources)), s)))].map(filled, [6 * load + 40 * filled.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum()].map(steps, (steps > 460000) ?
-          ["(too long)"] : ([filled.filter(pair, always.orValue(true) && !(size(pair[0]) == size(pair[1]) &&
-          pair[0].all(i, s, always.orValue(true) && i in pair[1] && [pair[1][i]].map(twin, !!(s.?name in [twin.?name]) &&
-          s.?resources == twin.?resources && s.?allocatedResources == twin.?allocatedResources)[0])))].map(moved, (steps + 8 * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() * moved.map(sides, always.orValue(true), size(sides[0]) + size(sides[1])).sum() > 460000) ?
-          ["(too long)"] : (["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
-          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + [(dyn(moved) + [[{0: dyn(oldObject.status)}, {0: dyn(object.status)}]]).map(both, always.orValue(true), both.map(side, always.orValue(true), [side.transformMap(i, s, always.orValue(true), s.?name.orValue(""))].map(names, side.transformList(i, s, always.orValue(true), [[names[i]]].map(own, {"name": dyn(own[0]), "number": dyn(size(names.transformMap(j, other, always.orValue(true) &&
-          j < i && other in own, true))), "status": dyn(s)})[0]))[0]))].map(numberedPairs, ["allocatedResources", "resources"].filter(field, numberedPairs.exists(both, always.orValue(true) &&
-          [(both[0] + both[1]).map(entry, always.orValue(true) && field in entry.status, entry.name)].map(names, [both[1].exists(entry, always.orValue(true) &&
-          field in entry.status)].map(kept, [both.map(entries, always.orValue(true), entries.map(entry, always.orValue(true) &&
-          entry.name in names, [entry.name, entry.number, kept ? dyn(entry.status[?field].optMap(amounts, ((field == "resources") ?
-          [amounts.?requests.orValue({}), amounts.?limits.orValue({})] : [amounts]).map(list, always.orValue(true), (size(list) > 8) ?
-          dyn(list) : dyn(list.transformMap(resource, amount, always.orValue(true), (size(amount) > 32 || amount.matches("e.{4}")) ?
-          dyn(amount) : dyn(quantity(amount))))) + [dyn(amounts.?claims)])) : dyn(0)]))].map(values, !(sets.equivalent(values[0], values[1])))[0])[0])[0])))[0]))[0]))[0])[0]))[0])[0])[0])) : optional.none(),
-        ?"tolerations":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?tolerations != oldObject.spec.?tolerations) ? optional.ofNonZeroValue(dyn((((size(oldObject.spec.?tolerations.orValue([])) > size(object.spec.?tolerations.orValue([]))) ? size(oldObject.spec.?tolerations.orValue([])) : size(object.spec.?tolerations.orValue([]))) > 1000) ?
-          ["(too long)"] : ([optional.none()].map(always, [[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, always.orValue(true) &&
-          t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, always.orValue(true) &&
-          (size(list) > 110 || list.map(t, always.orValue(true), size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 5000 ||
-          size(list.filter(t, always.orValue(true) && t.?operator.orValue("") in ["Lt", "Gt"])) > 5))) ?
-          ["(too long)"] : ([lists.map(list, always.orValue(true), [list.map(t, always.orValue(true), string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
-          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, always.orValue(true) &&
-          taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, always.orValue(true), lists[1][firsts[1][taint]]).map(named, always.orValue(true) &&
-          ((named.?operator.orValue("") in ["Lt", "Gt"]) ? ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, always.orValue(true), list.filter(t, always.orValue(true) &&
-          string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, always.orValue(true), [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
-          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
-          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
-          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0])), string(named.?key.orValue(""))))[0]))[0])[0]))) : optional.none(),
-        ?"labels":
-          (object.metadata.?labels != oldObject.metadata.?labels) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (((size(old) > size(new)) ?
-          size(old) : size(new)) > 5120) ? ["(too long)"] : ([[new.transformMap(k, v, always.orValue(true) &&
-          old[?k] != new[?k], true), old.transformMap(k, v, always.orValue(true) && !(k in new), true)]].map(changes, (size(changes[0]) + size(changes[1]) == 0) ?
-          [] : ((size(changes[0]) + size(changes[1]) > 1000) ? ["(too long)"] : ([dyn({})].map(frozen, [12000 / (size(changes[0]) + size(changes[1])) / (size(frozen.?regex.orValue("")) / 4 + 1) * 10].map(longest, changes[0].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))) + changes[1].filter(label, always.orValue(true) &&
-          !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          !(has(frozen.names) && label in frozen.names || has(frozen.regex) && size(label) < longest && label.matches(frozen.regex))))[0])[0])))[0]))[0])[0])[0])) : optional.none(),
-        ?"deadline":
-          (object.metadata.?generation != oldObject.metadata.?generation &&
-          object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ? optional.ofNonZeroValue(dyn([""])) : optional.none(),
-        ?"debug":
-          (request.?subResource.orValue("") == "ephemeralcontainers" &&
-          size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) ? optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 4096) ? ["(too long)"] : ([optional.none()].map(always, [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, always.orValue(true), {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, always.orValue(true) &&
-          !(container.name in stored) && true, container.image))[0])[0]))) : optional.none(),
-        ?"resize":
-          (request.?subResource.orValue("") == "resize" &&
-          (object.spec.containers != oldObject.spec.containers || object.spec.?initContainers != oldObject.spec.?initContainers ||
-          object.spec.?resources != oldObject.spec.?resources || object.spec.?volumes != oldObject.spec.?volumes)) ? optional.ofNonZeroValue(dyn([optional.none()].map(always, [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 4096 ||
-          object.spec.?volumes != oldObject.spec.?volumes && size(object.spec.volumes) > 4096) ? ["(too long)"] : ([new.transformList(i, c, always.orValue(true) &&
-          c.?resources != old[i].?resources, [dyn(old[i]), dyn(c)])].map(resized, (size(resized) > 500) ?
-          ["(too long)"] : (["cpu", "memory"].filter(resource, resource == "memory" && object.spec.?volumes != oldObject.spec.?volumes &&
-          [dyn(oldObject.spec.volumes)].map(stored, dyn(object.spec.volumes).exists(i, volume, always.orValue(true) &&
-          volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit && [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          (resized + [[dyn(oldObject.spec), dyn(object.spec)]]).exists(pair, always.orValue(true) && ([pair.map(side, always.orValue(true), quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, always.orValue(true), quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))))[0]))[0])[0])[0])) : optional.none()})].map(found, !(size(found) > 0) &&
-      (size(found) > 0 || (
-        false)))[0])
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: Exists
+    - key: stillpod.dev/profile
+      operator: DoesNotExist
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/ephemeralcontainers
+    - pods/resize
+    - pods/status
+  sideEffects: None
+  timeoutSeconds: 2
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
-  name: stillpod-namespaces
+  annotations:
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+    stillpod.dev/profiles: '{"default":"advise","excluded":["kube-system"],"denies":{"advise":[],"off":[],"protect":["image","owners","identity-labels","source-annotations","node-status"],"strict":["image","owners","identity-labels","source-annotations","node-status","tolerations","labels","deadline","debug","resize"],"upstream":[]},"reporting":["advise","protect","strict"],"breakGlassGroups":["stillpod:break-glass"],"exemptions":[{"reason":"Kubernetes
+      control plane","subjects":{"users":["system:kube-controller-manager","system:kube-scheduler"],"serviceAccounts":["kube-system/daemon-set-controller","kube-system/deployment-controller","kube-system/device-taint-eviction-controller","kube-system/disruption-controller","kube-system/generic-garbage-collector","kube-system/job-controller","kube-system/node-controller","kube-system/pod-garbage-collector","kube-system/replicaset-controller","kube-system/replication-controller","kube-system/resource-claim-controller","kube-system/statefulset-controller","kube-system/storage-version-migrator-controller"]}},{"reason":"break-glass","subjects":{"groups":["stillpod:break-glass"]}}],"unlistedExemptions":0}'
   labels:
     app.kubernetes.io/name: stillpod
-  annotations:
-    stillpod.dev/policy-hash: "47c5809a85299a4b"
-    stillpod.dev/profiles: "{\"breakGlassGroups\":[\"stillpod:break-glass\"],\"default\":\"advise\",\"denies\":{\"advise\":[],\"off\":[],\"protect\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\"],\"strict\":[\"image\",\"owners\",\"identity-labels\",\"source-annotations\",\"node-status\",\"tolerations\",\"labels\",\"deadline\",\"debug\",\"resize\"],\"upstream\":[]},\"excluded\":[\"kube-system\",\"stillpod\"],\"exemptions\":[{\"reason\":\"Kubernetes control plane\",\"subjects\":{\"serviceAccounts\":[\"kube-system/daemon-set-controller\",\"kube-system/deployment-controller\",\"kube-system/device-taint-eviction-controller\",\"kube-system/disruption-controller\",\"kube-system/generic-garbage-collector\",\"kube-system/job-controller\",\"kube-system/node-controller\",\"kube-system/pod-garbage-collector\",\"kube-system/replicaset-controller\",\"kube-system/replication-controller\",\"kube-system/resource-claim-controller\",\"kube-system/statefulset-controller\",\"kube-system/storage-version-migrator-controller\"],\"users\":[\"system:kube-controller-manager\",\"system:kube-scheduler\"]}},{\"reason\":\"break-glass\",\"subjects\":{\"groups\":[\"stillpod:break-glass\"]}}],\"reporting\":[\"advise\",\"protect\",\"strict\"],\"unlistedExemptions\":0}"
+  name: stillpod-namespaces
 spec:
   failurePolicy: Fail
+  matchConditions:
+  - expression: |-
+      object.metadata.?labels[?"stillpod.dev/profile"] != ((oldObject == null) ? optional.none() : (oldObject.metadata.?labels[?"stillpod.dev/profile"])) &&
+      !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
+    name: label-changed
   matchConstraints:
     resourceRules:
-    # Both subresources can change labels.
-    - operations: [CREATE, UPDATE]
-      apiGroups: [""]
-      apiVersions: [v1]
-      resources: [namespaces, namespaces/finalize, namespaces/status]
-  matchConditions:
-  - name: label-changed
-    expression: |-
-      object.metadata.?labels[?"stillpod.dev/profile"] != ((oldObject == null) ? optional.none() : (oldObject.metadata.?labels[?"stillpod.dev/profile"])) &&
-      !(size(request.userInfo.?groups.orValue([])) * size(["stillpod:break-glass"]) <= 10000 && sets.intersects(request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
-  variables:
-  - name: profile
-    expression: |-
-      object.metadata.?labels[?"stillpod.dev/profile"].orValue("advise")
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - namespaces
+      - namespaces/finalize
+      - namespaces/status
   validations:
-  - expression: |-
-      variables.profile in ["advise", "off", "protect", "strict", "upstream"]
-    reason: Forbidden # kubectl apply --force would answer Invalid by deleting the namespace.
-    message: "stillpod: the label stillpod.dev/profile names no profile; choose from advise, off, protect, strict, upstream"
+  - expression: object.metadata.?labels[?"stillpod.dev/profile"].orValue("advise")
+      in ["advise", "off", "protect", "strict", "upstream"]
+    message: 'stillpod: the label stillpod.dev/profile names no profile'
+    messageExpression: '"stillpod: the label stillpod.dev/profile names no profile;
+      choose from advise, off, protect, strict, upstream"'
+    reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
-  name: stillpod-namespaces
+  annotations:
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
   labels:
     app.kubernetes.io/name: stillpod
-  annotations:
-    stillpod.dev/policy-hash: "47c5809a85299a4b"
+  name: stillpod-namespaces
 spec:
   policyName: stillpod-namespaces
-  validationActions: [Deny]
+  validationActions:
+  - Deny

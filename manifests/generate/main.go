@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -37,7 +38,7 @@ func render(dir string) (map[string][]byte, error) {
 		return nil, err
 	}
 	for _, warning := range loaded.Warnings() {
-		fmt.Fprintln(os.Stderr, "generate: warning: policy.yaml:", warning)
+		fmt.Fprintln(os.Stderr, "generate: warning:", warning)
 	}
 	files, err := admissionFiles(loaded)
 	// A copy of the Kustomize directories alone has nothing else to bring up to date.
@@ -48,7 +49,11 @@ func render(dir string) (map[string][]byte, error) {
 	schemas, schemasErr := schemaFiles()
 	// A template cannot read values.yaml itself.
 	values, valuesErr := os.ReadFile(filepath.Join(dir, "chart", "values.yaml"))
-	if err := errors.Join(monitoringErr, schemasErr, valuesErr); err != nil {
+	builtin, builtinErr := policy.Load()
+	if err := errors.Join(monitoringErr, schemasErr, valuesErr, builtinErr); err != nil {
+		return nil, err
+	}
+	if files["chart/files/builtin.yaml"], err = manifests.Compile(builtin); err != nil {
 		return nil, err
 	}
 	files["chart/files/defaults.yaml"] = append([]byte(generated), values...)

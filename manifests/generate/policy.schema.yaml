@@ -1,7 +1,7 @@
-# The policy file, less apiVersion and kind. GUARDS and PRESETS become the lists of those that exist.
-# The chart's _policyfile.tpl reads it too, and knows only the keywords that are used here.
+# The policy file, for editors. GUARDS and PRESETS become the lists of those that exist.
 # A collection may be null, which is what commenting out every entry leaves.
-type: [object, "null"]
+type: object
+required: [apiVersion, kind]
 additionalProperties: false
 properties:
   apiVersion: {const: stillpod.dev/v1}

@@ -22,25 +22,15 @@ var (
 
 // schemaFiles returns the chart's schema, and the one for editors.
 func schemaFiles() (map[string][]byte, error) {
-	var catalog struct {
-		Presets map[string]json.RawMessage `json:"presets"`
-	}
-	whole, err := policy.Catalog()
-	if err := errors.Join(err, json.Unmarshal(whole, &catalog)); err != nil {
-		return nil, err
-	}
 	guards, _ := json.Marshal(policy.Guards())
-	presets, _ := json.Marshal(slices.Sorted(maps.Keys(catalog.Presets)))
+	presets, _ := json.Marshal(slices.Sorted(maps.Keys(policy.Presets())))
 	ofPolicy, policyErr := yaml.YAMLToJSON(policySchema)
 	ofPolicy = bytes.ReplaceAll(bytes.ReplaceAll(ofPolicy, []byte(`"GUARDS"`), guards), []byte(`"PRESETS"`), presets)
 	ofValues, valuesErr := yaml.YAMLToJSON(valuesSchema)
-	ofValues = bytes.Replace(ofValues, []byte(`"POLICY"`), ofPolicy, 1)
 
-	ofFile := schemaFile(`"title": "A stillpod policy file", "required": ["apiVersion", "kind"]`, ofPolicy)
 	return map[string][]byte{
-		"chart/values.schema.json":       schemaFile(`"title": "The values of stillpod's chart"`, ofValues),
-		"policy.schema.json":             ofFile,
-		"chart/files/policy.schema.json": ofFile,
+		"chart/values.schema.json": schemaFile(`"title": "The values of stillpod's chart"`, ofValues),
+		"policy.schema.json":       schemaFile(`"title": "A stillpod policy file"`, ofPolicy),
 	}, errors.Join(policyErr, valuesErr)
 }
 

@@ -1,11 +1,11 @@
-# The chart's values. POLICY becomes policy.schema.yaml.
+# The chart's values.
 type: object
 additionalProperties: false
 properties:
   global: {type: object}
   enabled: {type: boolean, description: For the condition in a parent chart.}
   mode: {enum: [webhook, native]}
-  policy: {if: {type: string}, else: POLICY}
+  policy: {description: The text that stillpod compile prints. The templates say what is wrong with anything else.}
   extraLabels: &strings {type: object, additionalProperties: {type: string}}
   image:
     type: object

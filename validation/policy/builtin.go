@@ -11,8 +11,8 @@ import (
 
 // builtinExemptions are in every policy. They lift every guard, and are settled ahead of all else.
 type builtinExemptions struct {
-	ControlPlane Exemption `json:"controlPlane"`
-	BreakGlass   Exemption `json:"breakGlass"`
+	ControlPlane Exemption
+	BreakGlass   Exemption
 }
 
 func newBuiltinExemptions() builtinExemptions {
@@ -52,14 +52,9 @@ func (p *Policy) builtinFor(user authenticationv1.UserInfo) *Exemption {
 	switch {
 	case p.IsControlPlane(user):
 		return &p.builtin.ControlPlane
-	case len(user.Groups)*len(groups) <= limit.BreakGlassGroups && slices.ContainsFunc(user.Groups, func(group string) bool { return slices.Contains(groups, group) }):
+	case len(user.Groups) <= limit.Groups && slices.ContainsFunc(user.Groups, func(group string) bool { return slices.Contains(groups, group) }):
 		return &p.builtin.BreakGlass
 	default:
 		return nil
 	}
-}
-
-// allExemptions returns the built-in ones, then those of the presets, then the file's own.
-func (p *Policy) allExemptions() []Exemption {
-	return append([]Exemption{p.builtin.ControlPlane, p.builtin.BreakGlass}, p.exemptions...)
 }

@@ -1,74 +1,56 @@
 package policy
 
 import (
-	_ "embed"
-	"encoding/json"
-	"errors"
-	"maps"
 	"path"
+	"strings"
 
+	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/policy/guards"
 )
 
-type catalog struct {
-	Guards     []catalogGuard         `json:"guards"`
-	Builtin    document               `json:"builtin"`
-	Exemptions builtinExemptions      `json:"exemptions"`
-	Presets    map[string][]Exemption `json:"presets"`
-	Limits     map[string]int         `json:"limits"`
-	Advice     map[string]string      `json:"advice"`
-	TooLong    string                 `json:"tooLong"`
+// This file is for the compiler of policies and for stillpod's commands. It can change in any release.
+
+// TooLong is the key of a change to a list that is past the limits.
+const TooLong = guard.TooLong
+
+// A List is a list of names and patterns from a policy.
+type List = glob.List
+
+// ParseList reads the entries of one.
+func ParseList(entries []string) List { return glob.Parse(entries) }
+
+// Limits returns those on pods and callers, by the names that the CEL has for them.
+func Limits() map[string]int { return limit.ByName() }
+
+// A Guard describes one. Its fields are those of the guard's own file.
+type Guard struct {
+	Name string
+	// Resources are those, such as pods/status, whose updates it has to see.
+	Resources             []string
+	AllKeys, KeysOfOthers []string
+	NeedsFrozenKeys       bool
+	Remedy, DeniedRemedy  string
 }
 
-type catalogGuard struct {
-	Name            string   `json:"name"`
-	Resources       []string `json:"resources"`
-	Reads           []string `json:"reads"`
-	AllKeys         []string `json:"allKeys,omitempty"`
-	KeysOfOthers    []string `json:"keysOfOthers,omitempty"`
-	MatchSteps      int      `json:"matchSteps"`
-	NeedsFrozenKeys bool     `json:"needsFrozenKeys,omitempty"`
-	Remedy          string   `json:"remedy"`
-	DeniedRemedy    string   `json:"deniedRemedy,omitempty"`
-}
-
-// Catalog returns, as JSON, what is built in: the guards, the profiles, the exemptions, the presets
-// and the limits. The chart is made from it. Its layout can change in any release.
-func Catalog() ([]byte, error) {
-	builtin, err := parseEmbedded("builtin.yaml")
-	c := catalog{Builtin: builtin, Exemptions: newBuiltinExemptions(), Presets: map[string][]Exemption{}, Limits: limit.ByName(), TooLong: guard.TooLong}
-	c.Advice = map[string]string{"account": adviceForAccount, "ownToken": adviceForOwnToken}
-	for _, name := range presetNames() {
-		exemptions, presetErr := presetExemptions(name)
-		c.Presets[name], err = exemptions, errors.Join(err, presetErr)
-	}
+// Catalog describes every guard, in the order of their findings.
+func Catalog() (catalog []Guard) {
 	for _, g := range guards.All() {
-		entry := catalogGuard{g.Name, nil, g.Reads, g.AllKeys, g.KeysOfOthers, matchSteps(&g), g.NeedsFrozenKeys, g.Remedy, g.DeniedRemedy}
-		maps.Copy(c.Limits, g.Limits)
+		entry := Guard{g.Name, nil, g.AllKeys, g.KeysOfOthers, g.NeedsFrozenKeys, g.Remedy, g.DeniedRemedy}
 		for _, subresource := range g.On {
 			entry.Resources = append(entry.Resources, path.Join("pods", string(subresource)))
 		}
-		c.Guards = append(c.Guards, entry)
+		catalog = append(catalog, entry)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(c)
+	return catalog
 }
 
-// conditions is written by "make manifests".
-//
-//go:embed conditions.json
-var conditions []byte
-
-// Condition returns a CEL expression for a validating webhook's matchConditions. It is true of
-// exactly the accepted updates that the named guard fires on, in a profile that freezes nothing.
-//
-// Deprecated: it knows no profile and no exemption. The package manifests compiles a whole policy.
-func Condition(name string) string {
-	var byGuard map[string]string
-	_ = json.Unmarshal(conditions, &byGuard) // A test reads each.
-	return byGuard[name]
+// ControlPlaneUsers returns the names of those who pass under every policy.
+func ControlPlaneUsers() []string {
+	subjects := newBuiltinExemptions().ControlPlane.Subjects
+	for _, account := range subjects.ServiceAccounts {
+		subjects.Users = append(subjects.Users, "system:serviceaccount:"+strings.Replace(account, "/", ":", 1))
+	}
+	return subjects.Users
 }

@@ -107,7 +107,7 @@ func (d *Decision) add(finding Finding) {
 // Unused returns the exemptions of the presets and the file that none of the decisions used.
 func (p *Policy) Unused(decisions []Decision) (unused []Exemption) {
 	for i := range p.exemptions {
-		if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.used[&p.exemptions[i]] }) {
+		if !slices.ContainsFunc(decisions, func(d Decision) bool { return d.used[&p.exemptions[i].Exemption] }) {
 			unused = append(unused, p.exemptions[i].clone())
 		}
 	}

@@ -99,12 +99,12 @@ func TestNoExemptionLiftsARule(t *testing.T) {
 func TestAFloodOfExemptFindingsHidesNoDenial(t *testing.T) {
 	strict := profile(t, "strict", "exemptions: [{reason: test, subjects: {users: [developer]}, match: [a*]}]")
 	decision := strict.Decide(update(validation.Main, nil, func(p *corev1.Pod) {
-		for i := range 500 {
+		for i := range 30 {
 			p.Labels[fmt.Sprint("a", i)], p.Labels[fmt.Sprint("z", i)] = "", ""
 		}
 	}), user("developer"))
 	lines := decision.Describe(policy.Deny, validation.Effect{})
-	if decision.Allowed() || !strings.HasPrefix(lines[0], "metadata.labels[z0]") || lines[10] != "and 490 more" {
+	if decision.Allowed() || !strings.HasPrefix(lines[0], "metadata.labels[z0]") || lines[10] != "and 20 more" {
 		t.Errorf("got %q", lines)
 	}
 }
@@ -112,7 +112,7 @@ func TestAFloodOfExemptFindingsHidesNoDenial(t *testing.T) {
 func TestEveryExemptionUsedIsRecorded(t *testing.T) {
 	strict := profile(t, "strict", "exemptions: [{reason: first, subjects: {users: [ci]}, match: [a*]}, {reason: last, subjects: {users: [ci]}}]")
 	decision := strict.Decide(update(validation.Main, nil, func(p *corev1.Pod) {
-		for i := range 500 {
+		for i := range 60 {
 			p.Labels[fmt.Sprint("a", i)], p.Labels["z"] = "", ""
 		}
 	}), user("ci"))

@@ -2,19 +2,17 @@ package policy
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/apimachinery/pkg/api/validate/content"
 
-	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy/guards"
 )
 
@@ -26,8 +24,8 @@ const (
 	maxFileBytes = 1 << 20
 )
 
-// document is a policy file. The tags are for writing; parseDocument does the reading, so that
-// every error has a line.
+// document is a policy file, or several laid over one another. The tags are for writing; read does
+// the reading, so that every error has a line.
 type document struct {
 	APIVersion         string                 `json:"apiVersion" yaml:"apiVersion"`
 	Kind               string                 `json:"kind" yaml:"kind"`
@@ -40,8 +38,8 @@ type document struct {
 	Presets            []presetUse            `json:"-" yaml:"presets,omitempty"`
 	Exemptions         []Exemption            `json:"exemptions,omitempty" yaml:"exemptions,omitempty"`
 
-	defaultProfileLine int
-	warnings           []string
+	defaultProfilePlace string
+	warnings            []string
 }
 
 type profileSpec struct {
@@ -51,58 +49,94 @@ type profileSpec struct {
 	Guards      map[string]Action `json:"guards,omitempty" yaml:"guards,omitempty"`
 	Frozen      frozenSpec        `json:"frozen,omitempty" yaml:"frozen,omitempty,flow"`
 
-	line, frozenLine int // of extends, and of frozen
+	extendsPlace, frozenPlace string
 }
 
 // frozenSpec inherits a list that is left out. An empty one freezes nothing.
 type frozenSpec struct {
 	Labels      *[]string `json:"labels,omitempty" yaml:"labels,omitempty"`
 	Annotations *[]string `json:"annotations,omitempty" yaml:"annotations,omitempty"`
+
+	// These are set if a later file adds to a list that the profile inherited until then.
+	addsLabels, addsAnnotations bool
 }
+
+func newDocument() *document { return &document{Profiles: map[string]profileSpec{}} }
 
 func (d document) marshal() ([]byte, error) {
 	d.APIVersion, d.Kind = apiVersion, kind
+	var root yaml.Node
+	if err := root.Encode(d); err != nil {
+		return nil, err
+	}
+	restyle(&root)
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(d), encoder.Close())
+	err := errors.Join(encoder.Encode(&root), encoder.Close())
 	return out.Bytes(), err
 }
 
-func parseDocument(data []byte) (document, error) {
-	if len(data) > maxFileBytes {
-		return document{}, errors.New("a policy file may be at most 1 MiB")
+// restyle gives each entry of a long list a line, and escapes what is not printable. Every list of
+// text is first written on one line, since otherwise the library cannot read back some line breaks.
+func restyle(n *yaml.Node) {
+	length := 0
+	for _, child := range n.Content {
+		length += len(child.Value)
+		restyle(child)
 	}
-	root, err := onlyDocument(data)
-	if err != nil {
-		return document{}, err
+	if n.Kind == yaml.SequenceNode && length > 80 {
+		n.Style = 0
+	} else if strings.ContainsFunc(n.Value, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		n.Style = yaml.DoubleQuotedStyle
 	}
+}
 
-	var d document
-	top := node{Node: root, reading: &reading{guards: guards.All()}}
+// read lays a file over what the document has. A list of presets, exemptions, namespaces or frozen
+// keys is added to, a profile's guards are set one by one, and any other value is replaced.
+func (d *document) read(file File) error {
+	root, err := onlyDocument(file.Content)
+	if err != nil {
+		return fmt.Errorf("%s%w", prefixOf(file.Name), err)
+	}
+	d.APIVersion, d.Kind = "", ""
+	top := node{Node: root, reading: &reading{file: file.Name, guards: guards.All()}}
 	top.fields(map[string]func(node){
 		"apiVersion":         func(n node) { d.APIVersion = n.oneOf("apiVersion", apiVersion) },
 		"kind":               func(n node) { d.Kind = n.oneOf("kind", kind) },
-		"profiles":           func(n node) { d.Profiles = readProfiles(n) },
-		"defaultProfile":     func(n node) { d.DefaultProfile, d.defaultProfileLine = n.textOrOff(), n.Line },
-		"excludedNamespaces": func(n node) { d.ExcludedNamespaces = n.list(readNamespace) },
+		"profiles":           func(n node) { n.entries(d.readProfile) },
+		"defaultProfile":     func(n node) { d.DefaultProfile, d.defaultProfilePlace = n.textOrOff(), n.place() },
+		"excludedNamespaces": func(n node) { d.ExcludedNamespaces = union(d.ExcludedNamespaces, n.list(readNamespace)) },
 		"lockLabel":          func(n node) { d.LockLabel = n.boolean() },
 		"help":               func(n node) { d.Help = readHelp(n) },
 		"breakGlassGroups":   func(n node) { d.BreakGlassGroups = readBreakGlassGroups(n) },
-		"presets": func(n node) {
-			n.items(func(n node) { d.Presets = append(d.Presets, readPresetUse(n)) })
-		},
-		"exemptions": func(n node) { d.Exemptions = readExemptions(n) },
+		"presets":            func(n node) { d.Presets = union(d.Presets, readPresetUses(n)) },
+		"exemptions":         func(n node) { d.Exemptions = union(d.Exemptions, readExemptions(n)) },
 	})
 	if d.APIVersion == "" || d.Kind == "" {
 		top.fail("needs apiVersion: " + apiVersion + " and kind: " + kind)
 	}
-	d.warnings = top.reading.warnings
-	return d, top.reading.err
+	d.warnings = append(d.warnings, top.reading.warnings...)
+	return top.reading.err
+}
+
+// union returns the entries of the lists in order, each once.
+func union[T string | presetUse | Exemption](lists ...[]T) (all []T) {
+	seen := map[string]bool{}
+	for _, entry := range slices.Concat(lists...) {
+		key, _ := json.Marshal(entry) // Strings and booleans cannot fail to encode.
+		if !seen[string(key)] {
+			seen[string(key)], all = true, append(all, entry)
+		}
+	}
+	return all
 }
 
 // onlyDocument skips the empty documents that a stray --- makes.
 func onlyDocument(data []byte) (*yaml.Node, error) {
+	if len(data) > maxFileBytes {
+		return nil, errors.New("a policy file may be at most 1 MiB")
+	}
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var next yaml.Node
@@ -140,48 +174,4 @@ func readBreakGlassGroups(n node) []string {
 		}
 		return n.name()
 	}, "to keep stillpod:break-glass")
-}
-
-func readProfiles(n node) map[string]profileSpec {
-	profiles := map[string]profileSpec{}
-	n.entries(func(key, value node) {
-		name := key.text()
-		// The name becomes a URL segment, a label value and part of a webhook's name.
-		if len(content.IsDNS1123Label(name)) > 0 {
-			key.fail("profile name " + text.Quote(name) + " must be at most 63 lower-case letters, digits and inner dashes")
-		}
-		if name == string(Off) {
-			key.warn("no namespace can have a profile named off, since that label value switches stillpod off; rename it")
-		}
-		var spec profileSpec
-		value.fields(map[string]func(node){
-			"extends":     func(n node) { spec.Extends, spec.line = n.text(), n.Line },
-			"rules":       func(n node) { spec.Rules = readAction(n) },
-			"unscheduled": func(n node) { spec.Unscheduled = n.oneOf("value", unscheduledAllow, unscheduledCheck) },
-			"guards": func(n node) {
-				spec.Guards = map[string]Action{}
-				n.entries(func(key, value node) { spec.Guards[key.guardName()] = readAction(value) })
-			},
-			"frozen": func(n node) {
-				spec.frozenLine = n.Line
-				keys := func(n node) *[]string { return new(append([]string{}, n.list(node.name)...)) }
-				n.fields(map[string]func(node){
-					"labels":      func(n node) { spec.Frozen.Labels = keys(n) },
-					"annotations": func(n node) { spec.Frozen.Annotations = keys(n) },
-				})
-			},
-		})
-		if name == profileUpstream && (spec.Extends != "" || slices.ContainsFunc(slices.Collect(maps.Values(spec.Guards)), func(a Action) bool { return a != Off })) {
-			key.warn("upstream is meant to be Kubernetes' rules alone, and no other profile gets these guards; put them in advise, protect, strict or a profile of your own")
-		}
-		profiles[name] = spec
-	})
-	return profiles
-}
-
-func readAction(n node) Action {
-	if n.textOrOff() == string(Off) {
-		return Off
-	}
-	return Action(n.oneOf("action", string(Deny), string(Warn), string(Audit), string(Off)))
 }

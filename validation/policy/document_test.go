@@ -35,28 +35,56 @@ func effective(t *testing.T, file string) []byte {
 	return data
 }
 
+// Each file is as a release stored it. Its meaning is spelt out here, and the built-in profiles are left out of that.
 func TestAStoredPolicyLoadsWhole(t *testing.T) {
-	stored := strings.SplitN(read(t, "testdata/v1.yaml"), header, 2)[1]
-	payments := profile(t, "payments", stored)
-	if got := fmt.Sprint(payments.Action("labels"), payments.Action("debug"), payments.Action("resize"), payments.Action("image"), payments.ChecksUnscheduled()); got != "denyoffauditdenytrue" {
-		t.Errorf("payments is %s", got)
-	}
-	loaded, err := policy.Load("testdata/v1.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := policy.Exemption{
-		Reason:     "every key: with 'quotes' # and a hash",
-		Subjects:   policy.Subjects{Users: []string{"ci"}, Groups: []string{"ops"}, ServiceAccounts: []string{"tools/agent"}, Self: true, OwnNode: true},
-		Namespaces: []string{"db-*"}, Guards: []string{"labels"}, Match: []string{"role", "*"},
-	}
-	if all := loaded.Exemptions(); !reflect.DeepEqual(all[len(all)-1], want) {
-		t.Errorf("got %+v", all[len(all)-1])
+	type subjects = policy.Subjects
+	for release, test := range map[string]struct {
+		// Exemptions has the last few.
+		settings policy.Settings
+		// actions are by profile and guard.
+		actions map[[2]string]policy.Action
+	}{
+		"db17023": {
+			policy.Settings{DefaultProfile: "advise", BreakGlassGroups: []string{"stillpod:break-glass"}, Exemptions: []policy.Exemption{{
+				Reason:     "every key: with 'quotes' # and a hash",
+				Subjects:   subjects{Users: []string{"ci"}, Groups: []string{"ops"}, ServiceAccounts: []string{"tools/agent"}, Self: true, OwnNode: true},
+				Namespaces: []string{"db-*"}, Guards: []string{"labels"}, Match: []string{"role", "*"},
+			}}},
+			map[[2]string]policy.Action{{"payments", "labels"}: "deny", {"payments", "debug"}: "off", {"payments", "resize"}: "audit", {"payments", "image"}: "deny"},
+		},
+		"88176ce": {
+			policy.Settings{DefaultProfile: "protect", BreakGlassGroups: []string{"stillpod:break-glass"}, Exemptions: []policy.Exemption{
+				{Reason: "by group, in some namespaces", Subjects: subjects{Groups: []string{"ops", "team-*"}}, Namespaces: []string{"shop*"}, Guards: []string{"image", "owners", "labels", "node-status"}},
+				{Reason: "an agent on the same node", Subjects: subjects{ServiceAccounts: []string{"tools/*"}, OwnNode: true}, Guards: []string{"frozen", "tolerations"}},
+			}},
+			map[[2]string]policy.Action{{"protect", "debug"}: "audit", {"zz-probe", "deadline"}: "warn", {"zz-probe", "owners"}: "off"},
+		},
+		"03b845d": {
+			policy.Settings{DefaultProfile: "advise", ExcludedNamespaces: []string{"infra"}, LockLabel: true, Help: "Ask in #platform", BreakGlassGroups: []string{"sre"}, Exemptions: []policy.Exemption{
+				{Reason: "by grant", Subjects: subjects{Granted: true, ServiceAccounts: []string{"*/release"}, OwnNamespace: true}, Pods: []string{"checkout-*"}, Guards: []string{"image"}},
+				{Reason: "for a time", Subjects: subjects{Groups: []string{"payments"}}, Until: "2099-01-08"},
+			}},
+			map[[2]string]policy.Action{{"protect", "readiness"}: "deny", {"protect", "finalizers"}: "audit"},
+		},
+	} {
+		loaded, err := policy.Load("testdata/" + release + ".yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := loaded.Settings()
+		if got.Exemptions = got.Exemptions[len(got.Exemptions)-len(test.settings.Exemptions):]; !reflect.DeepEqual(got, test.settings) {
+			t.Errorf("%s: got %+v", release, got)
+		}
+		for of, want := range test.actions {
+			if p, err := loaded.Profile(of[0]); err != nil || p.Action(of[1]) != want {
+				t.Errorf("%s: %q is not %s, or %v", release, of, want, err)
+			}
+		}
 	}
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	clean := read(t, "testdata/v1.yaml")
+	clean := read(t, "testdata/db17023.yaml")
 	want := effective(t, clean)
 	for name, file := range map[string]string{
 		"CRLF":                 strings.ReplaceAll(clean, "\n", "\r\n"),
@@ -83,9 +111,6 @@ func TestMergeKeys(t *testing.T) {
 `
 	if got := effective(t, header+merged); !bytes.Equal(got, effective(t, header+plain)) {
 		t.Errorf("got:\n%s", got)
-	}
-	if loaded, _ := policy.Parse([]byte(header + merged)); len(loaded.Warnings()) == 0 || !strings.Contains(loaded.Warnings()[0], "exemptions[1].reason: Helm lets the <<") {
-		t.Errorf("Helm reads it otherwise, and the warnings are %q", loaded.Warnings())
 	}
 	if _, err := policy.Parse([]byte(header + "exemptions: [&a {<<: *a}]")); err == nil {
 		t.Error("a mapping that merges itself loads")
@@ -176,7 +201,7 @@ func TestWhatCannotMeanWhatItSaysLoadsWithAWarning(t *testing.T) {
 		exemption + "subjects: {users: ['https://id.example.com/a#b', 'arn:aws:iam::1:role/ci']}":                                                           "",
 		exemption + "subjects: {users: ['*']}\n  guards: [debug]\n  match: [tools/*]":                                                                       "",
 		strings.TrimPrefix(string(effective(t, header)), header):                                                                                            "",
-		strings.SplitN(read(t, "testdata/v1.yaml"), header, 2)[1]:                                                                                           "",
+		strings.SplitN(read(t, "testdata/db17023.yaml"), header, 2)[1]:                                                                                      "",
 	} {
 		loaded, err := policy.Parse([]byte(header + body))
 		if err != nil {
@@ -215,7 +240,7 @@ func TestTheHashIsOfWhatIsInForce(t *testing.T) {
 }
 
 func TestExemptionsAreCopies(t *testing.T) {
-	loaded, err := policy.Load("testdata/v1.yaml")
+	loaded, err := policy.Load("testdata/db17023.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}

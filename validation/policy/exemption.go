@@ -13,7 +13,7 @@ type Exemption struct {
 	Namespaces []string `json:"namespaces,omitempty" yaml:"namespaces,omitempty,flow"`
 	Pods       []string `json:"pods,omitempty" yaml:"pods,omitempty,flow"`
 	Guards     []string `json:"guards,omitempty" yaml:"guards,omitempty,flow"`
-	Match      []string `json:"match,omitempty" yaml:"match,omitempty"`
+	Match      []string `json:"match,omitempty" yaml:"match,omitempty,flow"`
 	// Until is a time in RFC 3339, or a date, which means the end of that day in UTC. CEL has no
 	// clock, so such an exemption is never compiled, and only the server honours it.
 	Until string `json:"until,omitempty" yaml:"until,omitempty"`
@@ -22,10 +22,10 @@ type Exemption struct {
 // Subjects says who is exempt. A caller needs to be in one of the three lists, if any is
 // given, and to hold a token of one of the two bound kinds, if either is set.
 type Subjects struct {
-	Users  []string `json:"users,omitempty" yaml:"users,omitempty"`
-	Groups []string `json:"groups,omitempty" yaml:"groups,omitempty"`
+	Users  []string `json:"users,omitempty" yaml:"users,omitempty,flow"`
+	Groups []string `json:"groups,omitempty" yaml:"groups,omitempty,flow"`
 	// ServiceAccounts are written namespace/name.
-	ServiceAccounts []string `json:"serviceAccounts,omitempty" yaml:"serviceAccounts,omitempty"`
+	ServiceAccounts []string `json:"serviceAccounts,omitempty" yaml:"serviceAccounts,omitempty,flow"`
 	// Self is a token bound to the pod being changed.
 	Self bool `json:"self,omitempty" yaml:"self,omitempty"`
 	// OwnNode is a token bound to a pod on the same node.

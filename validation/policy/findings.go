@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -15,12 +14,6 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
-)
-
-// The remedies that name a preset, in both modes.
-const (
-	adviceForAccount  = "add the preset %s to the policy, which exempts this service account"
-	adviceForOwnToken = "if this pod runs %s, add that preset to the policy; otherwise give it an exemption"
 )
 
 // Finding is a broken rule or a guarded change, with what the profile does about it.
@@ -51,17 +44,21 @@ func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.
 		if len(p.guards) == 0 || !p.judges(old) || p.Excludes(old.Namespace) || update.Subresource() == validation.Status && caller.IsKubelet(user, old) {
 			return
 		}
+		changes, totals := make([][]guard.Change, len(p.guards)), map[Action]keyTotals{}
 		for i := range p.guards {
-			g := &p.guards[i]
-			if !slices.Contains(g.On, update.Subresource()) {
+			if g := &p.guards[i]; slices.Contains(g.On, update.Subresource()) {
+				action := p.Action(g.Name)
+				changes[i] = g.Find(guard.Edit{Old: old, New: new, Frozen: &p.frozen, Denied: action == Deny})
+				totals[action] = totals[action].plus(g, changes[i])
+			}
+		}
+		for i, found := range changes {
+			if len(found) == 0 {
 				continue
 			}
-			changes := g.Find(guard.Edit{Old: old, New: new, Frozen: &p.frozen, Denied: p.Action(g.Name) == Deny})
-			if len(changes) == 0 {
-				continue
-			}
-			judge := p.judge(g, changes, p.policy.newWriter(user, old), p.given.Granted && isSmall(old) && isSmall(new))
-			for _, change := range changes {
+			name := p.guards[i].Name
+			judge := p.judge(name, totals[p.Action(name)], newWriter(user, old), p.given.Granted && isSmall(old) && isSmall(new))
+			for _, change := range found {
 				if !yield(judge(change)) {
 					return
 				}
@@ -75,35 +72,30 @@ func (p *Profile) judges(old *corev1.Pod) bool {
 }
 
 // judge returns what the profile makes of each of one writer's changes under one guard.
-func (p *Profile) judge(g *guard.Guard, changes []guard.Change, w writer, granted bool) func(guard.Change) Finding {
-	exemptions, shipped := p.policy.exemptions, p.policy.shipped
-	builtin, now := p.policy.builtinFor(w.user), cmp.Or(p.given.Now, time.Now())
-	compiledFor := w.lifting(exemptions, g, changes, func(e Exemption) bool {
-		return !e.isTemporary() && (!e.Subjects.Granted || granted && p.Action(g.Name) == Deny)
+func (p *Profile) judge(guardName string, totals keyTotals, w writer, granted bool) func(guard.Change) Finding {
+	action, builtin, now := p.Action(guardName), p.policy.builtinFor(w.user), cmp.Or(p.given.Now, time.Now())
+	compiledFor := w.lifting(p.policy.exemptions, guardName, totals, func(e Exemption) bool {
+		return !e.isTemporary() && (!e.Subjects.Granted || granted && action == Deny)
 	})
-	temporaryFor := w.lifting(exemptions, g, changes, func(e Exemption) bool { return e.isTemporary() && !e.HasEnded(now) })
-	presetFor := w.lifting(shipped.exemptions, g, changes, func(Exemption) bool { return true })
+	temporaryFor := w.lifting(p.policy.exemptions, guardName, totals, func(e Exemption) bool { return e.isTemporary() && !e.HasEnded(now) })
+	presetFor := w.lifting(p.policy.shipped, guardName, totals, func(Exemption) bool { return true })
 	return func(c guard.Change) Finding {
 		finding := Finding{
-			Guard: g.Name, Action: p.Action(g.Name), Type: field.ErrorTypeForbidden,
-			Field: c.Field, Match: c.Key, Reason: c.Reason, Remedy: c.Remedy,
+			Guard: guardName, Action: action, Type: field.ErrorTypeForbidden,
+			Field: c.Field, Match: c.Key, Reason: c.Reason, Remedy: c.Remedy, liftedBy: builtin,
 		}
-		if builtin != nil {
-			finding.liftedBy = builtin
-		} else if at := compiledFor(c.Key); at >= 0 {
-			finding.liftedBy = &exemptions[at]
-		} else if at := temporaryFor(c.Key); at >= 0 {
-			finding.liftedBy = &exemptions[at]
+		if e := cmp.Or(compiledFor(c.Key), temporaryFor(c.Key)); e != nil && builtin == nil {
+			finding.liftedBy = &e.Exemption
 		}
 		// A service account is a program, which cannot take advice meant for a person.
-		if finding.liftedBy != nil {
+		switch fits := presetFor(c.Key); {
+		case finding.liftedBy != nil:
 			finding.Action, finding.Exemption = Exempt, finding.liftedBy.Reason
-		} else if fits := presetFor(c.Key); fits >= 0 && shipped.exemptions[fits].Subjects.named() {
-			finding.Preset = shipped.names[fits]
-			finding.Remedy = fmt.Sprintf(adviceForAccount, finding.Preset)
-		} else if fits >= 0 {
-			finding.Remedy = fmt.Sprintf(adviceForOwnToken, shipped.names[fits])
-		} else if w.account != "" && finding.Action == Deny {
+		case fits != nil && fits.Subjects.named():
+			finding.Preset, finding.Remedy = fits.preset, "add the preset "+fits.preset+" to the policy, which exempts this service account"
+		case fits != nil:
+			finding.Remedy = "if this pod runs " + fits.preset + ", add that preset to the policy; otherwise give it an exemption"
+		case w.account != "" && action == Deny:
 			finding.Remedy = "if this is the job of " + text.Plain(w.account) + ", give it an exemption in the policy; otherwise " + c.Remedy
 		}
 		return finding

@@ -1,7 +1,6 @@
 package policy_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -166,16 +165,5 @@ func TestFindingsStopWhenTheCallerDoes(t *testing.T) {
 	}), user("developer"))(func(policy.Finding) bool { calls++; return false })
 	if calls != 1 {
 		t.Errorf("got %d findings", calls)
-	}
-}
-
-func TestTheReleasedProfilesLeaveLaterGuardsOff(t *testing.T) {
-	released := []string{"image", "owners", "identity-labels", "source-annotations", "node-status", "frozen", "tolerations", "labels", "deadline", "debug", "resize"}
-	for _, name := range []string{"upstream", "advise", "protect", "strict"} {
-		for _, guard := range policy.Guards() {
-			if action := profile(t, name, "").Action(guard); action != policy.Off && !slices.Contains(released, guard) {
-				t.Errorf("%s has %s for %s, so an upgrade would change what it does", name, action, guard)
-			}
-		}
 	}
 }

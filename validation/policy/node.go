@@ -23,6 +23,7 @@ type node struct {
 }
 
 type reading struct {
+	file          string
 	err           error
 	warnings      []string
 	visited, text int
@@ -31,15 +32,25 @@ type reading struct {
 
 func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" }
 
+// place is the file and the line, as a message gives them.
+func (n node) place() string { return fmt.Sprintf("%sline %d", prefixOf(n.reading.file), n.Line) }
+
+func prefixOf(file string) string {
+	if file == "" {
+		return ""
+	}
+	return file + ": "
+}
+
 func (n node) fail(problem string) {
 	if n.reading.err == nil {
-		n.reading.err = fmt.Errorf("line %d: %s: %s", n.Line, cmp.Or(n.path, "policy"), problem)
+		n.reading.err = fmt.Errorf("%s: %s: %s", n.place(), cmp.Or(n.path, "policy"), problem)
 	}
 }
 
 // warn is for what loads, but cannot mean what it says.
 func (n node) warn(problem string) {
-	n.reading.warnings = append(n.reading.warnings, fmt.Sprintf("line %d: %s: %s", n.Line, n.path, problem))
+	n.reading.warnings = append(n.reading.warnings, fmt.Sprintf("%s: %s: %s", n.place(), n.path, problem))
 }
 
 func (n node) child(child *yaml.Node, path string) node {
@@ -77,11 +88,7 @@ func (n node) entries(read func(key, value node)) {
 			key.fail("key " + text.Quote(key.Value) + " appears twice")
 		}
 		seen[key.Value] = true
-		value := n.child(entries[i].Value, strings.TrimPrefix(n.path+"."+text.Plain(key.Value), "."))
-		if entries[i].BeforeMerge {
-			value.warn("Helm lets the << after this key replace it, and stillpod does not; put the << first")
-		}
-		read(key, value)
+		read(key, n.child(entries[i].Value, strings.TrimPrefix(n.path+"."+text.Plain(key.Value), ".")))
 	}
 }
 

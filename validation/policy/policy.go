@@ -13,7 +13,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -26,96 +25,86 @@ const DefaultProfile = "advise"
 //go:embed builtin.yaml presets/*.yaml
 var embedded embed.FS
 
-// Policy is a policy file merged with the built-in one. It is safe for concurrent use.
+// Policy is one or more policy files, laid over the built-in one. It is safe for concurrent use.
 type Policy struct {
 	source     document
 	profiles   map[string]*Profile
 	builtin    builtinExemptions
-	exemptions []Exemption // of the presets and the file
-	groupWork  groupWork
-	excluded   map[string]bool // namespaces
-	shipped    shippedPresets
+	exemptions []parsedExemption // of the presets and the files
+	shipped    []parsedExemption // of all presets, switched on or not
+	excluded   map[string]bool   // namespaces
 	warnings   []string
 }
 
-// Load reads a policy file. An empty path gives the built-in policy.
-func Load(path string) (*Policy, error) {
-	if path == "" {
-		return merge(document{})
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("reading the policy: %w", err)
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err := errors.Join(err, file.Close()); err != nil {
-		return nil, fmt.Errorf("reading the policy: %w", err)
-	}
-	policy, err := Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return policy, nil
+// A File is the content of a policy file, and the name that errors and warnings give it.
+type File struct {
+	Name    string
+	Content []byte
 }
 
-// Parse reads the contents of a policy file. An error gives the place and the valid choices.
-func Parse(data []byte) (*Policy, error) {
-	source, err := parseDocument(data)
-	if err != nil {
-		return nil, err
+// Load reads policy files, and lays each over those before it. It passes over an empty path, so
+// that Load("") gives the built-in policy.
+func Load(paths ...string) (*Policy, error) {
+	var files []File
+	for _, path := range paths {
+		if path == "" {
+			continue
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, fmt.Errorf("reading the policy: %w", err)
+		}
+		content, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+		if err := errors.Join(err, file.Close()); err != nil {
+			return nil, fmt.Errorf("reading the policy: %w", err)
+		}
+		files = append(files, File{path, content})
 	}
-	return merge(source)
+	return ParseFiles(files...)
 }
 
-func merge(source document) (*Policy, error) {
-	builtin, err := parseEmbedded("builtin.yaml")
-	if err != nil {
-		return nil, err
+// Parse reads the content of one policy file.
+func Parse(content []byte) (*Policy, error) { return ParseFiles(File{Content: content}) }
+
+// ParseFiles lays each file over those before it. An error gives the place and the valid choices.
+func ParseFiles(files ...File) (*Policy, error) {
+	source := newDocument()
+	for _, file := range files {
+		if err := source.read(file); err != nil {
+			return nil, err
+		}
 	}
-	policy := &Policy{source: source, builtin: newBuiltinExemptions(), excluded: map[string]bool{}, warnings: slices.Clone(source.warnings)}
+	policy := &Policy{source: *source, builtin: newBuiltinExemptions(), shipped: shippedExemptions(), excluded: map[string]bool{}, warnings: source.warnings}
 	if source.BreakGlassGroups != nil {
 		policy.builtin.BreakGlass.Subjects.Groups = source.BreakGlassGroups
 	}
 	for _, namespace := range source.ExcludedNamespaces {
 		policy.excluded[namespace] = true
 	}
-	if policy.shipped, err = loadShippedPresets(); err != nil {
-		return nil, err
-	}
+	// An effective policy repeats the built-in exemptions, and has to load as itself.
+	builtin := []Exemption{policy.builtin.ControlPlane, policy.builtin.BreakGlass}
+	lists := [][]Exemption{builtin}
 	for _, use := range source.Presets {
-		exemptions, err := use.exemptions()
-		if err != nil {
-			return nil, err
-		}
-		policy.addExemptions(exemptions)
+		lists = append(lists, use.exemptions())
 	}
-	policy.addExemptions(source.Exemptions)
-	policy.groupWork = groupWorkOf(policy.exemptions)
-	if err := policy.resolveProfiles(builtin.Profiles, source.Profiles); err != nil {
+	for _, e := range union(append(lists, source.Exemptions)...)[len(builtin):] {
+		policy.exemptions = append(policy.exemptions, parseExemption(e, ""))
+	}
+	if err := policy.resolveProfiles(readEmbedded("builtin.yaml").Profiles, source.Profiles); err != nil {
 		return nil, err
 	}
 	if _, err := policy.Profile(""); err != nil {
-		return nil, fmt.Errorf("line %d: defaultProfile: %w, or off", source.defaultProfileLine, err)
+		return nil, fmt.Errorf("%s: defaultProfile: %w, or off", source.defaultProfilePlace, err)
 	}
 	return policy, nil
 }
 
-// addExemptions skips repeats of earlier files, so that an effective policy loads as itself.
-func (p *Policy) addExemptions(exemptions []Exemption) {
-	earlier := p.allExemptions()
-	for _, exemption := range exemptions {
-		if !slices.ContainsFunc(earlier, func(other Exemption) bool { return reflect.DeepEqual(exemption, other) }) {
-			p.exemptions = append(p.exemptions, exemption)
-		}
-	}
-}
-
-func parseEmbedded(name string) (document, error) {
-	data, err := embedded.ReadFile(name)
-	if err != nil {
-		return document{}, err
-	}
-	return parseDocument(data)
+// readEmbedded has no error to return, since a test reads each of these files.
+func readEmbedded(name string) *document {
+	content, _ := embedded.ReadFile(name)
+	d := newDocument()
+	_ = d.read(File{name, content})
+	return d
 }
 
 // Profile returns the named profile, or the policy's default one for "". Where the default is
@@ -140,26 +129,43 @@ func (p *Policy) ProfileForLabel(value string) (*Profile, error) {
 	return p.Profile(value)
 }
 
-// Warnings returns what in the file cannot mean what it says, each with its line.
+// Warnings returns what in the files cannot mean what it says, each with its place.
 func (p *Policy) Warnings() []string { return slices.Clone(p.warnings) }
 
 // ProfileNames returns every profile's name, sorted.
 func (p *Policy) ProfileNames() []string { return slices.Sorted(maps.Keys(p.profiles)) }
 
-// Exemptions returns the built-in exemptions, then those of the presets, then the file's own.
+// Exemptions returns the built-in exemptions, then those of the presets, then the files' own.
 func (p *Policy) Exemptions() []Exemption {
-	var exemptions []Exemption
-	for _, exemption := range p.allExemptions() {
-		exemptions = append(exemptions, exemption.clone())
+	return append([]Exemption{p.builtin.ControlPlane.clone(), p.builtin.BreakGlass.clone()}, p.Settings().Exemptions...)
+}
+
+// Settings are what a policy says beside its profiles, with the defaults filled in.
+type Settings struct {
+	// DefaultProfile may be off.
+	DefaultProfile     string
+	ExcludedNamespaces []string
+	LockLabel          bool
+	Help               string
+	BreakGlassGroups   []string
+	// Exemptions are those of the presets and the files.
+	Exemptions []Exemption
+}
+
+// Settings returns a copy of the policy's.
+func (p *Policy) Settings() Settings {
+	settings := Settings{
+		DefaultProfile: cmp.Or(p.source.DefaultProfile, DefaultProfile), ExcludedNamespaces: slices.Sorted(maps.Keys(p.excluded)),
+		LockLabel: p.source.LockLabel, Help: p.source.Help, BreakGlassGroups: slices.Clone(p.builtin.BreakGlass.Subjects.Groups),
 	}
-	return exemptions
+	for _, e := range p.exemptions {
+		settings.Exemptions = append(settings.Exemptions, e.clone())
+	}
+	return settings
 }
 
 // Effective returns a policy file that spells out every profile and exemption in force.
 func (p *Policy) Effective() ([]byte, error) { return p.effective().marshal() }
-
-// MarshalJSON is [Policy.Effective] in JSON.
-func (p *Policy) MarshalJSON() ([]byte, error) { return json.Marshal(p.effective()) }
 
 func (p *Policy) effective() document {
 	effective := document{
@@ -171,7 +177,7 @@ func (p *Policy) effective() document {
 		Help:               p.source.Help,
 		BreakGlassGroups:   p.source.BreakGlassGroups,
 		Profiles:           map[string]profileSpec{},
-		Exemptions:         p.allExemptions(),
+		Exemptions:         p.Exemptions(),
 	}
 	for name, profile := range p.profiles {
 		effective.Profiles[name] = profile.spec
@@ -182,25 +188,16 @@ func (p *Policy) effective() document {
 // Hash identifies what the admission objects enforce, however the file is laid out. They carry it
 // too. Like them, it leaves out exemptions with until.
 func (p *Policy) Hash() string {
-	// JSON with sorted keys is a form that the chart can arrive at too. Strings and booleans cannot fail to encode.
-	var sorted map[string]any
 	compiled := p.effective()
 	compiled.Exemptions = slices.DeleteFunc(compiled.Exemptions, Exemption.isTemporary)
-	inFieldOrder, _ := json.Marshal(compiled)
-	_ = json.Unmarshal(inFieldOrder, &sorted)
-	canonical, _ := json.Marshal(sorted)
+	canonical, _ := json.Marshal(compiled) // Strings and booleans cannot fail to encode.
 	sum := sha256.Sum256(canonical)
 	return hex.EncodeToString(sum[:8])
 }
 
-// FileWith returns the policy file that was loaded, with more exemptions. It leaves out comments,
-// and exemptions that match nobody.
-func (p *Policy) FileWith(exemptions []Exemption) ([]byte, error) {
-	return p.FileWithPresets(nil, exemptions)
-}
-
-// FileWithPresets is [Policy.FileWith], with more presets too.
-func (p *Policy) FileWithPresets(presets []string, exemptions []Exemption) ([]byte, error) {
+// Source returns one policy file that says what the loaded ones say together, with any further
+// presets and exemptions. It leaves out comments, and exemptions that match nobody.
+func (p *Policy) Source(presets []string, exemptions []Exemption) ([]byte, error) {
 	extended := p.source
 	extended.Presets = slices.Clone(extended.Presets)
 	for _, name := range presets {

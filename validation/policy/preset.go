@@ -28,6 +28,11 @@ func (u presetUse) MarshalYAML() (any, error) {
 	return withoutMethods(u), nil
 }
 
+func readPresetUses(n node) (uses []presetUse) {
+	n.items(func(n node) { uses = append(uses, readPresetUse(n)) })
+	return uses
+}
+
 func readPresetUse(n node) presetUse {
 	if n.Kind != yaml.MappingNode {
 		return presetUse{Name: n.oneOf("preset", presetNames()...)}
@@ -38,8 +43,8 @@ func readPresetUse(n node) presetUse {
 		"namespace":       func(n node) { u.Namespace = readNamespace(n) },
 		"serviceAccounts": func(n node) { u.ServiceAccounts = n.nonEmptyList(readServiceAccount, "to keep the preset's own") },
 	})
-	switch preset, err := presetExemptions(u.Name); {
-	case err != nil:
+	switch preset := presetExemptions(u.Name); {
+	case preset == nil:
 		n.fail("needs a name; choose from " + strings.Join(presetNames(), ", "))
 	case u.Namespace != "" && u.ServiceAccounts != nil:
 		n.fail("has both namespace and serviceAccounts; each account names its own namespace")
@@ -56,8 +61,8 @@ func readNamespace(n node) string {
 	return n.text()
 }
 
-func (u presetUse) exemptions() ([]Exemption, error) {
-	exemptions, err := presetExemptions(u.Name)
+func (u presetUse) exemptions() []Exemption {
+	exemptions := presetExemptions(u.Name)
 	for i := range exemptions {
 		accounts := &exemptions[i].Subjects.ServiceAccounts
 		if u.ServiceAccounts != nil {
@@ -69,12 +74,11 @@ func (u presetUse) exemptions() ([]Exemption, error) {
 			}
 		}
 	}
-	return exemptions, err
+	return exemptions
 }
 
-func presetExemptions(name string) ([]Exemption, error) {
-	preset, err := parseEmbedded("presets/" + name + ".yaml")
-	return preset.Exemptions, err
+func presetExemptions(name string) []Exemption {
+	return readEmbedded("presets/" + name + ".yaml").Exemptions
 }
 
 func presetNames() []string {
@@ -86,20 +90,20 @@ func presetNames() []string {
 	return names
 }
 
-// shippedPresets holds the exemptions of all presets, switched on or not, each beside its preset's name.
-type shippedPresets struct {
-	exemptions []Exemption
-	names      []string
+// Presets returns the exemptions of each preset, by its name.
+func Presets() map[string][]Exemption {
+	presets := map[string][]Exemption{}
+	for _, name := range presetNames() {
+		presets[name] = presetExemptions(name)
+	}
+	return presets
 }
 
-func loadShippedPresets() (shipped shippedPresets, err error) {
+func shippedExemptions() (shipped []parsedExemption) {
 	for _, name := range presetNames() {
-		exemptions, err := presetExemptions(name)
-		if err != nil {
-			return shipped, err
+		for _, e := range presetExemptions(name) {
+			shipped = append(shipped, parseExemption(e, name))
 		}
-		shipped.exemptions = append(shipped.exemptions, exemptions...)
-		shipped.names = append(shipped.names, slices.Repeat([]string{name}, len(exemptions))...)
 	}
-	return shipped, nil
+	return shipped
 }

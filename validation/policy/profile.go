@@ -10,6 +10,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy/guards"
@@ -80,6 +81,9 @@ func (p *Profile) Action(guard string) Action { return cmp.Or(p.spec.Guards[guar
 // ChecksUnscheduled reports whether pods with no node are judged like any other.
 func (p *Profile) ChecksUnscheduled() bool { return p.spec.Unscheduled == unscheduledCheck }
 
+// Frozen returns the keys that the guard frozen fires on. Both lists are empty if it is off.
+func (p *Profile) Frozen() (labels, annotations List) { return p.frozen.Labels, p.frozen.Annotations }
+
 func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
 	r := resolver{builtin: builtin, custom: custom, resolved: map[string]profileSpec{}, guards: Guards()}
 	p.profiles = map[string]*Profile{}
@@ -92,13 +96,12 @@ func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
 		profile := &Profile{name: name, spec: spec, policy: p}
 		profile.guards = slices.DeleteFunc(slices.Clone(all), func(g guard.Guard) bool { return spec.Guards[g.Name] == Off })
 		if slices.ContainsFunc(profile.guards, func(g guard.Guard) bool { return g.NeedsFrozenKeys }) {
-			profile.frozen.Labels.Add(0, *spec.Frozen.Labels)
-			profile.frozen.Annotations.Add(0, *spec.Frozen.Annotations)
+			profile.frozen = guard.Frozen{Labels: glob.Parse(*spec.Frozen.Labels), Annotations: glob.Parse(*spec.Frozen.Annotations)}
 		}
 		p.profiles[name] = profile
-		if line := custom[name].frozenLine; line > 0 {
+		if place := custom[name].frozenPlace; place != "" {
 			for _, problem := range profile.frozenWarnings() {
-				p.warnings = append(p.warnings, fmt.Sprintf("line %d: profiles.%s.frozen: %s", line, name, problem))
+				p.warnings = append(p.warnings, fmt.Sprintf("%s: profiles.%s.frozen: %s", place, name, problem))
 			}
 		}
 	}
@@ -124,8 +127,8 @@ func (r resolver) resolve(name string, waiting []string) (profileSpec, error) {
 	}
 	own := r.custom[name]
 	if slices.Contains(waiting, name) {
-		return profileSpec{}, fmt.Errorf("line %d: profiles.%s.extends: cycle %s -> %s; one of them must extend a profile outside it",
-			own.line, name, strings.Join(waiting[slices.Index(waiting, name):], " -> "), name)
+		return profileSpec{}, fmt.Errorf("%s: profiles.%s.extends: cycle %s -> %s; one of them must extend a profile outside it",
+			own.extendsPlace, name, strings.Join(waiting[slices.Index(waiting, name):], " -> "), name)
 	}
 
 	base, isBuiltin := r.builtin[name]
@@ -133,8 +136,8 @@ func (r resolver) resolve(name string, waiting []string) (profileSpec, error) {
 		parent := cmp.Or(own.Extends, DefaultProfile)
 		_, parentBuiltin := r.builtin[parent]
 		if _, parentCustom := r.custom[parent]; !parentBuiltin && !parentCustom {
-			return profileSpec{}, fmt.Errorf("line %d: profiles.%s.extends: unknown profile %s; choose from %s",
-				own.line, name, text.Quote(parent), strings.Join(r.names(), ", "))
+			return profileSpec{}, fmt.Errorf("%s: profiles.%s.extends: unknown profile %s; choose from %s",
+				own.extendsPlace, name, text.Quote(parent), strings.Join(r.names(), ", "))
 		}
 		var err error
 		if base, err = r.resolve(parent, append(waiting, name)); err != nil {
@@ -142,6 +145,13 @@ func (r resolver) resolve(name string, waiting []string) (profileSpec, error) {
 		}
 	}
 
+	// The merged file has to say the same by itself, so these change it too.
+	if own.Frozen.addsLabels && base.Frozen.Labels != nil {
+		*own.Frozen.Labels = union(*base.Frozen.Labels, *own.Frozen.Labels)
+	}
+	if own.Frozen.addsAnnotations && base.Frozen.Annotations != nil {
+		*own.Frozen.Annotations = union(*base.Frozen.Annotations, *own.Frozen.Annotations)
+	}
 	spec := profileSpec{
 		Rules:       cmp.Or(own.Rules, base.Rules),
 		Unscheduled: cmp.Or(own.Unscheduled, base.Unscheduled),

@@ -26,23 +26,15 @@ func (p *Profile) Tag(d Decision, action Action) Tag {
 	return Tag{p.name, slices.DeleteFunc(namesOf(p.guards), func(guard string) bool { return d.Counts[Kind{guard, action}] == 0 }), p.Help()}
 }
 
-// ParseTag returns the last tag in a message, since text from the pod can come before it. Of a
-// message that has none, such as a warning from the server or anything from a release without
-// tags, it returns what the words name. A message that is not stillpod's gives the zero Tag.
-func ParseTag(message string) (tag Tag) {
-	find := func(pattern string) [][]string { return regexp.MustCompile(pattern).FindAllStringSubmatch(message, -1) }
-	if tags := find(`(?s).*\[stillpod profile=([a-z0-9-]+) guards=([a-z,-]*)\] ?([^\n]*)`); tags != nil {
-		return Tag{tags[0][1], strings.FieldsFunc(tags[0][2], func(r rune) bool { return r == ',' }), tags[0][3]}
+// ParseTag returns the last tag in a message, since text from the pod can come before it. The
+// server's warnings have none, and of those it returns the guard that is named. Any other message
+// gives the zero Tag.
+func ParseTag(message string) Tag {
+	if tag := regexp.MustCompile(`(?s).*\[stillpod profile=([a-z0-9-]+) guards=([a-z,-]*)\] ?([^\n]*)`).FindStringSubmatch(message); tag != nil {
+		return Tag{tag[1], strings.FieldsFunc(tag[2], func(r rune) bool { return r == ',' }), tag[3]}
 	}
-	if named := find(`stillpod's profile ([a-z0-9-]+)`); named != nil {
-		tag.Profile = named[0][1]
-	} else if !strings.HasPrefix(message, "stillpod: ") {
-		return tag
+	if warning := regexp.MustCompile(`^stillpod: .*? \(guard ([a-z-]+)\)`).FindStringSubmatch(message); warning != nil {
+		return Tag{Guards: warning[1:]}
 	}
-	for _, named := range find(` \(guard ([a-z-]+)\)| Guard ([a-z-]+): `) {
-		if guard := named[1] + named[2]; !slices.Contains(tag.Guards, guard) {
-			tag.Guards = append(tag.Guards, guard)
-		}
-	}
-	return tag
+	return Tag{}
 }

@@ -12,11 +12,8 @@ func TestParseTag(t *testing.T) {
 	for message, want := range map[string]policy.Tag{
 		"any words " + both.String(): both,
 		"goes to [stillpod profile=forged guards=owners] (guard owners) " + both.String() + " Ask us.": {both.Profile, both.Guards, "Ask us."},
-		// These two are from releases without tags.
-		"stillpod's profile protect refuses this change: a (guard image): b; c (guard image): d; e (guard node-status): f": both,
-		"stillpod's profile protect warns of this change. Guard image: a; instead: b. Guard node-status: c; instead: d.":   both,
-		"stillpod: metadata.labels[a] (guard labels): set":                                                                 {Guards: []string{"labels"}},
-		"another webhook (guard dog): barks":                                                                               {},
+		"stillpod: metadata.labels[a] (guard labels): set":                                             {Guards: []string{"labels"}},
+		"another webhook (guard dog): barks":                                                           {},
 	} {
 		if got := policy.ParseTag(message); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v", message, got)

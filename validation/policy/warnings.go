@@ -92,8 +92,7 @@ func (p *Profile) frozenWarnings() []string {
 	}
 	var warnings []string
 	for _, use := range p.policy.source.Presets {
-		exemptions, _ := use.exemptions() // It has been loaded once.
-		for _, e := range exemptions {
+		for _, e := range use.exemptions() {
 			if at := slices.IndexFunc(e.Match, func(key string) bool { return p.defeats(e, key) }); at >= 0 {
 				warnings = append(warnings, "freezes "+text.Quote(e.Match[at])+", which the preset "+use.Name+" has to change; take it out, or exempt that tool from frozen too")
 			}
@@ -107,7 +106,7 @@ func (p *Profile) defeats(preset Exemption, key string) bool {
 	overlaps := func(list []string) bool {
 		return glob.MatchAny(list, key) || slices.ContainsFunc(list, func(entry string) bool { return glob.MatchAny([]string{key}, entry) })
 	}
-	thaws := func(e Exemption) bool {
+	thaws := func(e parsedExemption) bool {
 		return reflect.DeepEqual(e.Subjects, preset.Subjects) && e.lifts("frozen") && (e.Match == nil || overlaps(e.Match))
 	}
 	return (preset.lifts("labels") || preset.lifts("identity-labels")) && overlaps(*p.spec.Frozen.Labels) && !slices.ContainsFunc(p.policy.exemptions, thaws)

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,92 +14,109 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/limit"
 )
 
+// A parsedExemption has its lists ready for matching.
+type parsedExemption struct {
+	Exemption
+	// preset is set for the exemptions that advice is drawn from.
+	preset                                           string
+	users, groups, accounts, namespaces, pods, match glob.List
+	// patternCharacters is the length of the regular expression for match.
+	patternCharacters int
+}
+
+func parseExemption(e Exemption, preset string) parsedExemption {
+	match := glob.Parse(e.Match)
+	return parsedExemption{
+		Exemption: e, preset: preset,
+		users: glob.Parse(e.Subjects.Users), groups: glob.Parse(e.Subjects.Groups), accounts: glob.Parse(e.Subjects.ServiceAccounts),
+		namespaces: glob.Parse(e.Namespaces), pods: glob.Parse(e.Pods),
+		match: match, patternCharacters: utf8.RuneCountInString(match.Regexp()),
+	}
+}
+
 // A writer is who makes an update, and to which stored pod. Exemptions read nothing else, so
 // nothing in the update can exempt it. This file is cel/keys and cel/exemptions.cel in Go.
 type writer struct {
 	user    authenticationv1.UserInfo
 	account string // namespace/name, or empty for anyone else
 	pod     *corev1.Pod
-	// These say what the CEL can afford to try on this caller.
-	triesUserPatterns, triesGroupNames, triesGroupPatterns bool
+	// groups is empty if there are too many.
+	groups                                []string
+	triesUserPatterns, triesGroupPatterns bool
 }
 
-func (p *Policy) newWriter(user authenticationv1.UserInfo, old *corev1.Pod) writer {
-	w := writer{user: user, pod: old, triesUserPatterns: utf8.RuneCountInString(user.Username) <= limit.Username}
+func newWriter(user authenticationv1.UserInfo, old *corev1.Pod) writer {
+	w := writer{user: user, pod: old, triesUserPatterns: utf8.RuneCountInString(user.Username) <= limit.UserCharacters}
 	if w.triesUserPatterns {
 		w.account, _ = caller.ServiceAccount(user)
 	}
-	w.triesGroupNames, w.triesGroupPatterns = p.groupWork.affords(user.Groups)
+	if len(user.Groups) <= limit.Groups {
+		w.groups = user.Groups
+	}
+	lines := strings.Join(w.groups, "\n")
+	w.triesGroupPatterns = utf8.RuneCountInString(lines) <= limit.GroupCharacters && strings.Count(lines, "\n") < len(w.groups)
 	return w
 }
 
 // has leaves granted and until to its caller.
-func (w writer) has(e Exemption) bool {
-	return (len(e.Namespaces) == 0 || glob.MatchAny(e.Namespaces, w.pod.Namespace)) && (len(e.Pods) == 0 || glob.MatchAny(e.Pods, w.pod.Name)) &&
-		w.isAmong(e.Subjects)
-}
-
-func (w writer) isAmong(s Subjects) bool {
+func (w writer) has(e *parsedExemption) bool {
+	s := e.Subjects
 	bound := s.Self && caller.IsSelf(w.user, w.pod) || s.OwnNode && caller.SharesNode(w.user, w.pod)
-	if (s.Self || s.OwnNode) && !bound || s.OwnNamespace && !strings.HasPrefix(w.account, w.pod.Namespace+"/") {
-		return false
-	}
-	return !s.named() ||
-		w.account != "" && glob.MatchAny(s.ServiceAccounts, w.account) ||
-		anyIsIn(s.Users, []string{w.user.Username}, true, w.triesUserPatterns) ||
-		anyIsIn(s.Groups, w.user.Groups, w.triesGroupNames, w.triesGroupPatterns)
+	return (e.namespaces.Empty() || e.namespaces.Has(w.pod.Namespace)) && (e.pods.Empty() || e.pods.Has(w.pod.Name)) &&
+		(bound || !s.Self && !s.OwnNode) && (!s.OwnNamespace || strings.HasPrefix(w.account, w.pod.Namespace+"/")) &&
+		(!s.named() || w.account != "" && e.accounts.Has(w.account) || isIn(e.users, w.user.Username, w.triesUserPatterns) ||
+			slices.ContainsFunc(w.groups, func(group string) bool { return isIn(e.groups, group, w.triesGroupPatterns) }))
 }
 
-func anyIsIn(list, values []string, tryNames, tryPatterns bool) bool {
-	return slices.ContainsFunc(list, func(entry string) bool {
-		if glob.IsName(entry) {
-			return tryNames && slices.Contains(values, entry)
-		}
-		return tryPatterns && slices.ContainsFunc(values, func(value string) bool { return glob.MatchAny([]string{entry}, value) })
-	})
+func isIn(list glob.List, s string, tryPatterns bool) bool {
+	return list.HasName(s) || tryPatterns && list.Has(s)
 }
 
 // isSmall is isSmall in cel/keys/subjects.granted.cel, for one pod.
 func isSmall(pod *corev1.Pod) bool {
 	return len(pod.Labels)+len(pod.Annotations) <= limit.GrantedMapEntries &&
-		max(len(pod.Spec.InitContainers)+len(pod.Spec.Containers), len(pod.Spec.EphemeralContainers), len(pod.Spec.Tolerations),
+		max(len(pod.OwnerReferences), len(pod.Finalizers), len(pod.Spec.Tolerations), len(pod.Spec.InitContainers)+len(pod.Spec.Containers),
 			len(pod.Status.InitContainerStatuses)+len(pod.Status.ContainerStatuses)) <= limit.GrantedListEntries
 }
 
-// lifting returns a function that finds the first exemption that counts and lifts one of a guard's changes,
-// or -1. Who the writer is gets settled once, so that many keys and many exemptions do not multiply.
-func (w writer) lifting(exemptions []Exemption, g *guard.Guard, changes []guard.Change, counts func(Exemption) bool) func(key string) int {
-	var partly guard.Matcher
-	whole, steps := -1, matchSteps(g)/countKeys(g, changes)-limit.StepsPerMatch
-	for i, e := range exemptions {
-		if !e.lifts(g.Name) || !w.has(e) || !counts(e) {
-			continue
+// keyTotals adds up the keys of all the guards that have one action.
+type keyTotals struct{ keys, characters int }
+
+// plus counts as the CEL does, which has each key once where a guard has only so many.
+func (t keyTotals) plus(g *guard.Guard, changes []guard.Change) keyTotals {
+	for i, change := range changes {
+		if g.AllKeys == nil || !slices.ContainsFunc(changes[:i], func(c guard.Change) bool { return c.Key == change.Key }) {
+			t.keys, t.characters = t.keys+1, t.characters+utf8.RuneCountInString(change.Key)
 		}
-		if len(e.Match) == 0 {
-			whole = i
-			break
-		}
-		partly.Add(i, e.Match)
-		steps -= limit.StepsPerMatch
 	}
-	return func(key string) int {
-		if first, found := partly.Lowest(key, steps); found && steps >= 0 && key != guard.TooLong {
-			return first
+	return t
+}
+
+// lifting returns a function that finds the first exemption that counts and lifts one of a guard's
+// keys, or nil. Who the writer is gets settled once, so that many keys and many exemptions do not multiply.
+func (w writer) lifting(exemptions []parsedExemption, guardName string, totals keyTotals, counts func(Exemption) bool) func(key string) *parsedExemption {
+	var whole *parsedExemption
+	var matchers []*parsedExemption
+	patternCharacters := 0
+	for i := 0; i < len(exemptions) && whole == nil; i++ {
+		switch e := &exemptions[i]; {
+		case !e.lifts(guardName) || !counts(e.Exemption) || !w.has(e):
+		case e.match.Empty():
+			whole = e
+		default:
+			matchers, patternCharacters = append(matchers, e), patternCharacters+e.patternCharacters
+		}
+	}
+	if totals.keys > limit.ListEntries || len(matchers) > limit.Matchers {
+		matchers = nil
+	}
+	tryPatterns := totals.characters <= limit.KeyCharacters && patternCharacters <= limit.PatternCharacters
+	return func(key string) *parsedExemption {
+		for _, e := range matchers {
+			if key != guard.TooLong && isIn(e.match, key, tryPatterns) {
+				return e
+			}
 		}
 		return whole
 	}
-}
-
-func matchSteps(g *guard.Guard) int { return cmp.Or(g.MatchSteps, limit.MatchSteps) }
-
-// countKeys counts as the CEL does, which has each key once where a guard has only so many.
-func countKeys(g *guard.Guard, changes []guard.Change) int {
-	if g.AllKeys == nil {
-		return len(changes)
-	}
-	keys := map[string]bool{}
-	for _, change := range changes {
-		keys[change.Key] = true
-	}
-	return len(keys)
 }

@@ -79,5 +79,5 @@ func replay(options Options, sortLimit int) (*Report, error) {
 		return nil, err
 	}
 	in.report.Inconclusive = in.doubt()
-	return in.finish()
+	return in.finish(), nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 
@@ -22,18 +21,9 @@ const maxNames = 16 << 10
 func narrowestSubjects(user authenticationv1.UserInfo) policy.Subjects {
 	account, isAccount := caller.ServiceAccount(user)
 	if namespace, name, _ := strings.Cut(account, "/"); isAccount && namespace != "" && name != "" && !strings.Contains(name, "/") {
-		return policy.Subjects{ServiceAccounts: []string{literal(account)}, Self: true, OwnNode: true}
+		return policy.Subjects{ServiceAccounts: []string{glob.Literal(account)}, Self: true, OwnNode: true}
 	}
-	return policy.Subjects{Users: []string{literal(user.Username)}}
-}
-
-// literal returns the pattern that matches s alone. It does not start with white space, which the
-// YAML library can write in a form that it cannot read.
-func literal(s string) string {
-	if strings.IndexFunc(s, unicode.IsSpace) == 0 {
-		return `\` + glob.Literal(s)
-	}
-	return glob.Literal(s)
+	return policy.Subjects{Users: []string{glob.Literal(user.Username)}}
 }
 
 // denials returns the denied groups that an exemption can name, the most frequent first, and
@@ -52,15 +42,8 @@ func (r *Report) denials() (nameable []Group, others int) {
 	return nameable, others
 }
 
-// Suggest returns the narrowest exemptions that clear the denials: one for each user, namespace
-// and guard, with the exact keys, and limited to a bound token where every write used one.
-// It passes over a denial whose user or namespace is empty, or whose names take over 16 KiB,
-// and over those in [Report.Folded]. Denials of requests that stillpod refused count like the others.
-func (r *Report) Suggest() []policy.Exemption {
-	groups, _ := r.denials()
-	return exemptionsFor(groups)
-}
-
+// exemptionsFor returns the narrowest exemptions that clear the denials: one for each user,
+// namespace and guard, with the exact keys, and limited to a bound token where every write used one.
 func exemptionsFor(groups []Group) []policy.Exemption {
 	const wasRefused = ", and was refused"
 	type scope struct {
@@ -80,14 +63,14 @@ func exemptionsFor(groups []Group) []policy.Exemption {
 			exemptions = append(exemptions, policy.Exemption{
 				Reason:     fmt.Sprintf("to review: %s met guard %s in %s", text.Plain(group.User), group.Guard, text.Plain(group.Namespace)),
 				Subjects:   subjects,
-				Namespaces: []string{literal(group.Namespace)},
+				Namespaces: []string{glob.Literal(group.Namespace)},
 				Guards:     []string{group.Guard},
 			})
 		}
 		if group.Blocked && !strings.HasSuffix(exemptions[at].Reason, wasRefused) {
 			exemptions[at].Reason += wasRefused
 		}
-		exemptions[at].Match = append(exemptions[at].Match, literal(group.Key))
+		exemptions[at].Match = append(exemptions[at].Match, glob.Literal(group.Key))
 	}
 	for i := range exemptions {
 		exemptions[i].Match = slices.Compact(slices.Sorted(slices.Values(exemptions[i].Match)))

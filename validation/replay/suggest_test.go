@@ -24,19 +24,24 @@ func suggestedFile(t *testing.T, log string) []byte {
 	return file
 }
 
+func exemptionsIn(t *testing.T, file []byte) []policy.Exemption {
+	t.Helper()
+	loaded, err := policy.Parse(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return loaded.Settings().Exemptions
+}
+
 func TestASuggestionClearsTheDenialsAndNoMore(t *testing.T) {
 	const hostile = "*: [yes]\n# no"
 	log := newStory(nil).patch(hostile, swapImage).
 		patch("system:serviceaccount:shop:db", func(p *corev1.Pod) { p.Labels["role"] = "primary" }).
 		with(`"user":{`, `"user":{"extra":{"authentication.kubernetes.io/pod-uid":["web-uid"]},`)
-	suggested := mustRun(t, options(t, nil, log.String())).Suggest()
+	file := suggestedFile(t, log.String())
+	suggested := exemptionsIn(t, file)
 	if !slices.ContainsFunc(suggested, func(e policy.Exemption) bool { return e.Subjects.Self && slices.Equal(e.Match, []string{"role"}) }) {
 		t.Errorf("not narrowed to the pod's own token: %+v", suggested)
-	}
-	builtin, _ := policy.Load("")
-	file, err := builtin.FileWith(suggested)
-	if err != nil {
-		t.Fatal(err)
 	}
 	other := newStory(nil).patch("someone"+hostile[1:], swapImage).patch(hostile, swapImage)
 	if same, others := mustRun(t, options(t, file, log.String())).Denied, mustRun(t, options(t, file, other.String())).Denied; same != 0 || others != 2 {
@@ -48,10 +53,10 @@ func TestASuggestionHasNoMatchWhereNoneCanServe(t *testing.T) {
 	for name, change := range map[string]func(*corev1.Pod){
 		"deadline": func(p *corev1.Pod) { p.Spec.ActiveDeadlineSeconds = new(int64(60)) },
 		"owners": func(p *corev1.Pod) {
-			p.OwnerReferences = slices.Repeat([]metav1.OwnerReference{{APIVersion: "v1", Kind: "Secret", Name: "a", UID: "a"}}, 51)
+			p.OwnerReferences = slices.Repeat([]metav1.OwnerReference{{APIVersion: "v1", Kind: "Secret", Name: "a", UID: "a"}}, 65)
 		},
 	} {
-		suggested := mustRun(t, options(t, nil, newStory(nil).patch("ci", change).String())).Suggest()
+		suggested := exemptionsIn(t, suggestedFile(t, newStory(nil).patch("ci", change).String()))
 		if len(suggested) != 1 || suggested[0].Guards[0] != name || suggested[0].Match != nil {
 			t.Errorf("%s: got %+v", name, suggested)
 		}
@@ -104,7 +109,7 @@ func TestASuggestionSaysWhatItLeavesOut(t *testing.T) {
 	file = suggestedFile(t, many.patch("frequent", toggle).patch("frequent", toggle).String())
 	report := mustRun(t, options(t, file, many.String()))
 	want := fmt.Sprintf("# Left out, since a policy file holds no more: the %d least frequent", report.Denied)
-	if report.Denied == 0 || report.Denied > writers/2 || !strings.HasPrefix(string(file), want) || !strings.Contains(string(file), "- frequent\n") {
+	if report.Denied == 0 || report.Denied > writers/2 || !strings.HasPrefix(string(file), want) || !strings.Contains(string(file), "[frequent]") {
 		t.Errorf("%d are denied under a file that starts %q", report.Denied, file[:200])
 	}
 }

@@ -6,16 +6,14 @@ import (
 	"slices"
 	"sort"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // SuggestedFile returns a policy file that loads: base, with each preset that names a denied
-// account and, for the other denials, as many exemptions like those of [Report.Suggest] as a file
-// holds. Comments at its top say what it does not clear or speak for.
+// account and, for the other denials, as many narrow exemptions as a file holds.
+// Comments at its top say what it does not clear or speak for.
 func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
 	groups, unnamed := r.denials()
 	presets := map[string]bool{}
@@ -26,7 +24,7 @@ func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
 		return group.Preset != ""
 	})
 	fileWith := func(n int) ([]byte, error) {
-		file, err := base.FileWithPresets(slices.Sorted(maps.Keys(presets)), exemptionsFor(groups[:n]))
+		file, err := base.Source(slices.Sorted(maps.Keys(presets)), exemptionsFor(groups[:n]))
 		if file = append(r.comments(groups, unnamed, len(groups)-n), file...); err == nil {
 			_, err = policy.Parse(file)
 		}
@@ -46,24 +44,17 @@ func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
 
 // nameOwnTokenPresets sets each group's OwnTokenPreset. Such a preset is only proposed: it holds
 // for every pod, and a key such as role does not prove which tool wrote it.
-func nameOwnTokenPresets(groups []Group) error {
-	var catalog struct {
-		Presets map[string][]policy.Exemption `yaml:"presets"`
-	}
-	encoded, err := policy.Catalog()
-	if err == nil {
-		err = yaml.Unmarshal(encoded, &catalog)
-	}
-	for _, name := range slices.Sorted(maps.Keys(catalog.Presets)) {
+func nameOwnTokenPresets(groups []Group) {
+	presets := policy.Presets()
+	for _, name := range slices.Sorted(maps.Keys(presets)) {
 		for i, group := range groups {
-			if group.subjects.Self && group.Action != policy.Exempt && slices.ContainsFunc(catalog.Presets[name], func(e policy.Exemption) bool {
+			if group.subjects.Self && group.Action != policy.Exempt && slices.ContainsFunc(presets[name], func(e policy.Exemption) bool {
 				return e.Subjects.Self && e.Subjects.ServiceAccounts == nil && slices.Contains(e.Guards, group.Guard) && glob.MatchAny(e.Match, group.Key)
 			}) {
 				groups[i].OwnTokenPreset = name
 			}
 		}
 	}
-	return err
 }
 
 func (r *Report) comments(groups []Group, unnamed, overflow int) []byte {

@@ -150,11 +150,9 @@ func compareGroups(a, b Group) int {
 	)
 }
 
-func (t *tally) finish() (*Report, error) {
+func (t *tally) finish() *Report {
 	report := t.report
-	if err := nameOwnTokenPresets(t.groups); err != nil {
-		return nil, err
-	}
+	nameOwnTokenPresets(t.groups)
 	slices.SortStableFunc(t.groups, compareGroups)
 	for _, group := range t.groups {
 		switch {
@@ -168,5 +166,5 @@ func (t *tally) finish() (*Report, error) {
 	}
 	slices.SortStableFunc(report.Mutators, func(a, b Mutator) int { return b.Count - a.Count })
 	slices.Sort(report.Notes)
-	return &report, nil
+	return &report
 }

@@ -15,11 +15,7 @@ import (
 const maxMergedKeys = 5000
 
 // An Entry is a key and its value, either of which may be an alias.
-type Entry struct {
-	Key, Value *yaml.Node
-	// BeforeMerge is set if a later << has this key too. In YAML the key stands, but Helm and kubectl let the << win.
-	BeforeMerge bool
-}
+type Entry struct{ Key, Value *yaml.Node }
 
 // Entries returns a mapping's own entries, repeats included, and then the others that << brings.
 func Entries(mapping *yaml.Node) (entries []Entry, err error) {
@@ -33,9 +29,6 @@ func Entries(mapping *yaml.Node) (entries []Entry, err error) {
 			return nil, fmt.Errorf("line %d: a second << in one mapping", pair[0].Line)
 		} else if merged, err = resolve(pair[0], pair[1]); err != nil {
 			return nil, err
-		}
-		for i := range entries {
-			_, entries[i].BeforeMerge = merged[Resolved(entries[i].Key).Value]
 		}
 	}
 	for _, entry := range entries {

@@ -3,7 +3,7 @@
 # only policy, extraLabels and monitoring from this file.
 mode: webhook
 
-# The policy, inline; or give the file itself, with --set-file policy=policy.yaml.
+# The text that "stillpod compile" prints, as with --set-file policy=compiled.yaml. The built-in policy if left out.
 policy:
 
 # Labels for every object.

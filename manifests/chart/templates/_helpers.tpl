@@ -5,7 +5,7 @@ Helm drops a value that is set to null. This puts back the default of each that 
 cannot do without, so every template starts with it. For the others, null means none.
 */}}
 {{- define "stillpod.defaults" -}}
-{{- range $key, $default := omit (.Files.Get "files/defaults.yaml" | fromYaml) "resources" "nodeSelector" }}
+{{- range $key, $default := omit (.Files.Get "files/defaults.yaml" | fromYaml) "policy" "resources" "nodeSelector" }}
   {{- if kindIs "invalid" (index $.Values $key) }}{{ $_ := set $.Values $key $default }}
   {{- else if kindIs "map" $default }}
     {{- range $inner, $innerDefault := omit $default "labels" }}
@@ -27,15 +27,6 @@ metadata:
   name: {{ .name }}
   namespace: {{ .root.Release.Namespace | quote }}
   labels: {{- merge (include "stillpod.selectorLabels" . | fromYaml) (.labels | default dict) .root.Values.extraLabels | toYaml | nindent 4 }}
-{{- end }}
-
-{{- define "stillpod.policyJSON" -}}
-{{ include "stillpod.effective" (dict "source" (include "stillpod.policySource" . | fromJson) "catalog" (.Files.Get "files/catalog.yaml" | fromYaml)) }}
-{{- end }}
-
-{{- define "stillpod.policyHash" -}}
-{{- $input := dict "policy" (include "stillpod.policyJSON" . | fromJson) "catalog" (.Files.Get "files/catalog.yaml" | fromYaml) }}
-{{- include "stillpod.hash" (include "stillpod.exemptions.compiledOnly" $input | fromJson) }}
 {{- end }}
 
 {{- define "stillpod.image" -}}

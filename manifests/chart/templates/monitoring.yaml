@@ -7,7 +7,7 @@ kind: PrometheusRule
 {{ $metadata }}
 spec:
   groups:
-  {{- range (.Files.Get "files/alerts.yaml" | replace "POLICY_HASH" (include "stillpod.policyHash" .) | fromYaml).groups }}
+  {{- range (.Files.Get "files/alerts.yaml" | replace "POLICY_HASH" (include "stillpod.compiled" . | fromJson).hash | fromYaml).groups }}
   {{- if or $webhook (eq .name "stillpod-apiserver") }}
   {{- list . | toYaml | nindent 2 }}
   {{- end }}

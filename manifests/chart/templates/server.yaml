@@ -1,5 +1,6 @@
 {{- include "stillpod.defaults" . -}}
 {{- if eq .Values.mode "webhook" }}
+{{- $compiled := include "stillpod.compiled" . | fromJson }}
 {{- if and .Values.hostNetwork (eq (int .Values.ports.https) 10250) }}
   {{- fail "with hostNetwork, ports.https cannot be 10250, which is the kubelet's; choose a port that is free on every node" }}
 {{- end }}
@@ -10,10 +11,8 @@ apiVersion: v1
 kind: ConfigMap
 {{ include "stillpod.metadata" (dict "root" . "name" "stillpod-policy") }}
 data:
-  {{- /* As JSON, which Helm does not alter, with the few characters escaped that JSON allows raw and YAML does not. */}}
-  {{- $file := include "stillpod.policyJSON" . | fromJson | toPrettyJson }}
-  {{- range regexFindAll `[\x7f-\x9f\x{feff}\x{fffe}\x{ffff}]` $file -1 | uniq }}{{ $file = replace . (printf "%+q" . | trimAll `"`) $file }}{{ end }}
-  policy.yaml: {{ quote $file }}
+  {{- /* JSON escapes the text "<no value>", which Helm would delete. */}}
+  policy.yaml: {{ toJson $compiled.effective }}
 ---
 apiVersion: v1
 kind: Service
@@ -58,7 +57,7 @@ spec:
     metadata:
       labels: {{- include "stillpod.labels" . | nindent 8 }}
       {{- /* The server reads its policy once, so a new one has to roll the pods. The hash leaves out exemptions with until. */}}
-      {{- $versions := dict "stillpod.dev/policy-hash" (include "stillpod.policyHash" .) "stillpod.dev/policy-checksum" (sha256sum $file) }}
+      {{- $versions := dict "stillpod.dev/policy-hash" $compiled.hash "stillpod.dev/policy-checksum" (sha256sum $compiled.effective) }}
       annotations: {{- merge $versions .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       automountServiceAccountToken: false

@@ -2,34 +2,50 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
-  name: zzz-stillpod-explain
+  annotations:
+    admissions.enforcer/disabled: "true"
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: 027ece88d4d6a7ad
   labels:
     app.kubernetes.io/name: stillpod
-  annotations:
-    stillpod.dev/policy-hash: "47c5809a85299a4b"
-    admissions.enforcer/disabled: "true" # or AKS narrows the namespaceSelector
+  name: zzz-stillpod-explain
 webhooks:
-# It never patches or denies. It is a mutating webhook because only that phase sees an update
-# before Kubernetes refuses it.
-- name: explain.stillpod.dev
-  failurePolicy: Ignore
-  reinvocationPolicy: IfNeeded
-  timeoutSeconds: 1
-  sideEffects: None
-  admissionReviewVersions: [v1]
+- admissionReviewVersions:
+  - v1
   clientConfig:
-    service: {namespace: "stillpod", name: stillpod, path: /explain}
-  rules:
-  - operations: [UPDATE]
-    apiGroups: [""]
-    apiVersions: [v1]
-    resources: [pods, pods/resize, pods/ephemeralcontainers]
-  namespaceSelector:
-    matchExpressions:
-    - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["kube-system", "stillpod"]}
-    - {key: stillpod.dev/profile, operator: NotIn, values: ["off"]}
+    service:
+      name: stillpod
+      namespace: stillpod
+      path: /explain
+  failurePolicy: Ignore
   matchConditions:
-  - name: not-routine-control-plane
-    expression: |-
+  - expression: |-
       !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) ||
       object.spec != oldObject.spec
+    name: not-routine-control-plane
+  name: explain.stillpod.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - stillpod
+    - key: stillpod.dev/profile
+      operator: NotIn
+      values:
+      - "off"
+  reinvocationPolicy: IfNeeded
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods
+    - pods/resize
+    - pods/ephemeralcontainers
+  sideEffects: None
+  timeoutSeconds: 1

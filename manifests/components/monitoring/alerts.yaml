@@ -58,7 +58,7 @@ spec:
       annotations:
         summary: The replicas have different policies. A rollout is stuck.
     - alert: StillpodPolicyOutOfStep
-      expr: count(stillpod_policy_info{hash!="47c5809a85299a4b"}) > 0
+      expr: count(stillpod_policy_info{hash!="027ece88d4d6a7ad"}) > 0
       for: 10m
       labels: {severity: warning}
       annotations:

@@ -15,7 +15,7 @@ import (
 	"github.com/stillpod/stillpod/manifests/internal/celenv"
 )
 
-// A compiler turns definitions into pieces for the chart. It goes on after a failure, so that one run names them all.
+// A compiler turns definitions into pieces for the catalog. It goes on after a failure, so that one run names them all.
 type compiler struct {
 	// An API server compiles with the one, and its controller manager checks with the other.
 	untyped, typed *cel.Env
@@ -24,7 +24,7 @@ type compiler struct {
 
 func newCompiler() (*compiler, error) {
 	// One piece binds these for the pieces in its holes.
-	variables := []string{"found", "profile", "ns", "pod", "user", "account", "groups", "groupLines", "guard", "key", "shownKey"}
+	variables := []string{"found", "ns", "user", "account", "groups", "groupLines", "guard", "key", "shownKey"}
 	untyped, untypedErr := celenv.ForRunning(variables...)
 	typed, typedErr := celenv.ForChecking(variables...)
 	return &compiler{untyped: untyped, typed: typed}, errors.Join(untypedErr, typedErr)
@@ -32,7 +32,7 @@ func newCompiler() (*compiler, error) {
 
 func (c *compiler) fail(err error) { c.err = errors.Join(c.err, err) }
 
-// A name in capitals is a hole, which the chart fills.
+// A name in capitals is a hole, which is filled when a policy is compiled.
 func isHole(name string) bool { return regexp.MustCompile(`^[A-Z][A-Z_]+$`).MatchString(name) }
 
 // compile inlines, lowers and type-checks one definition.
@@ -61,8 +61,8 @@ func (c *compiler) compile(all definitions, name string) (lowered ast.Expr, chec
 	return lowered, checked
 }
 
-// piece returns a definition as the chart takes it, with each hole written <NAME>. No text from a
-// policy can look like one, since the chart escapes every < in it.
+// piece returns a definition as the catalog has it, with each hole written <NAME>. No text from a
+// policy can look like one, since every < in it is escaped.
 func (c *compiler) piece(all definitions, name string, want *cel.Type) string {
 	if _, defined := all[name]; !defined {
 		return ""
@@ -96,26 +96,8 @@ func (c *compiler) print(e ast.Expr) string {
 	return text
 }
 
-// constant evaluates a definition that is a constant. One that is left out is the zero value.
-func constant[T int64 | string | bool](c *compiler, all definitions, name string) (value T) {
-	if _, defined := all[name]; !defined {
-		return value
-	}
-	if _, checked := c.compile(all, name); checked != nil {
-		program, err := c.typed.Program(checked)
-		if c.fail(err); err == nil {
-			result, _, _ := program.Eval(cel.NoVars())
-			if value, ok := result.Value().(T); ok {
-				return value
-			}
-			c.fail(fmt.Errorf("%s: %s must be a constant %T", all[name].file, name, value))
-		}
-	}
-	return value
-}
-
 // define gives the CEL a value from the Go. JSON is CEL, for these types.
-func define[T int | string | []string | map[string]int](c *compiler, all definitions, name string, value T) {
+func define[T int | string | []string](c *compiler, all definitions, name string, value T) {
 	text, err := json.Marshal(value)
 	body, parseErr := parse(name, string(text))
 	c.fail(errors.Join(err, parseErr, all.add(name, definition{file: "the Go", body: body})))

@@ -33,7 +33,6 @@ func TestAFaultInASourceIsNamed(t *testing.T) {
 		{guard, "hint := hint" + rest, "hint is used within itself"},
 		{guard, "hint := true", "must define hint, keys and subject"},
 		{guard, "hint := true\nlabelsChanged := true" + rest, "labelsChanged is defined already, in cel/pod.cel"},
-		{"cel/keys/subjects.self.cel", "holds := true", "subjects.self.cel must define clause"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
 			t.Parallel()

@@ -80,7 +80,7 @@ func (w *walker) walkStruct(old, new reflect.Value) bool {
 	switch old.Type() {
 	case reflect.TypeFor[resource.Quantity]():
 		a, b := as[resource.Quantity](old), as[resource.Quantity](new)
-		return a.Cmp(b) == 0 && (!w.bySpelling || a.String() == b.String()) || w.reportLeaf(old, new)
+		return w.bySpelling && a.String() == b.String() || !w.bySpelling && a.Cmp(b) == 0 || w.reportLeaf(old, new)
 	case reflect.TypeFor[metav1.Time]():
 		return as[metav1.Time](old).Time.Equal(as[metav1.Time](new).Time) || w.reportLeaf(old, new)
 	case reflect.TypeFor[intstr.IntOrString]():

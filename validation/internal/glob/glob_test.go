@@ -2,7 +2,7 @@ package glob
 
 import (
 	"math/rand/v2"
-	"slices"
+	"regexp"
 	"testing"
 )
 
@@ -29,25 +29,19 @@ func TestMatchAny(t *testing.T) {
 	}
 }
 
-func TestASetFindsTheFirstPatternThatMatches(t *testing.T) {
+// The CEL goes by the regular expression.
+func TestPatternsMatchWhatTheirRegexpDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	word := func(letters string) (s string) {
-		for range random.IntN(4) {
+		for range random.IntN(5) {
 			s += string(letters[random.IntN(len(letters))])
 		}
 		return s
 	}
-	for range 2000 {
-		var set Set
-		var patterns []string
-		for rank := range 6 {
-			patterns = append(patterns, word(`aab*\`))
-			set.Add(rank, patterns[rank])
-		}
-		s := word(`aab*`)
-		want := slices.IndexFunc(patterns, func(pattern string) bool { return match(pattern, s) })
-		if got, found := set.Lowest(s); found != (want >= 0) || found && got != want {
-			t.Fatalf("%q in %q: got %d, %t; want %d", s, patterns, got, found, want)
+	for range 5000 {
+		list, s := Parse([]string{word("aa.*\n\\") + "a*", "*" + word("aa.*\n\\")}), word("aa.*\n\\")
+		if want := regexp.MustCompile(list.Regexp()).MatchString(s); list.Has(s) != want {
+			t.Fatalf("%q in %q: want %t", s, list.Patterns, want)
 		}
 	}
 }

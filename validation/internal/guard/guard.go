@@ -5,6 +5,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/glob"
 )
 
 // A Guard finds one kind of change that Kubernetes accepts. It judges the change, never the pod's
@@ -18,12 +19,8 @@ type Guard struct {
 	// AllKeys lists every key that it can report, where there are only so many. KeysOfOthers
 	// lists any that it leaves to another guard. Its CEL has both, under these names.
 	AllKeys, KeysOfOthers []string
-	// MatchSteps is the room for exemptions' patterns, if its keys are too long or too many for limit.MatchSteps.
-	MatchSteps int
 	// NeedsFrozenKeys is set if it cannot fire in a profile that freezes nothing.
 	NeedsFrozenKeys bool
-	// Limits has the longest lists that it looks into, which its CEL knows as limit.NAME.
-	Limits map[string]int
 	// Remedy is the general advice that native mode gives. DeniedRemedy, if set, takes its place in a denial.
 	Remedy, DeniedRemedy string
 
@@ -39,7 +36,7 @@ type Edit struct {
 }
 
 // Frozen holds the keys that a profile freezes.
-type Frozen struct{ Labels, Annotations Matcher }
+type Frozen struct{ Labels, Annotations glob.List }
 
 // Empty reports whether nothing is frozen.
 func (f *Frozen) Empty() bool { return f.Labels.Empty() && f.Annotations.Empty() }

@@ -3,9 +3,11 @@ package guards
 import (
 	"strconv"
 	"sync"
+	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
@@ -25,6 +27,15 @@ func tooLong(field string) []guard.Change {
 		Reason: "changed, and too long to look into",
 		Remedy: "keep it within the limits in stillpod's manual, or recreate the pod",
 	}}
+}
+
+// changedKeys returns, sorted, those that were added, changed or removed, unless they are past the limits.
+func changedKeys(old, new map[string]string) (keys []string, withinLimits bool) {
+	keys, characters := diff.Keys(old, new), 0
+	for _, key := range keys {
+		characters += utf8.RuneCountInString(key)
+	}
+	return keys, len(keys) == 0 || max(len(old), len(new)) <= limit.MapEntries && len(keys) <= limit.ListEntries && characters <= limit.KeyCharacters
 }
 
 func entryChanged(old, new map[string]string, key string) bool {
@@ -60,7 +71,7 @@ func annotationChange(e guard.Edit, key, consequence, remedy string) guard.Chang
 }
 
 func tooManyContainers(e guard.Edit) bool {
-	return len(e.New.Spec.InitContainers)+len(e.New.Spec.Containers) > limit.Containers
+	return len(e.New.Spec.InitContainers)+len(e.New.Spec.Containers) > limit.ListEntries
 }
 
 // eachContainer pairs containers by name, so that reordering them is left to the rules.

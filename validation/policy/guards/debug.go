@@ -13,14 +13,13 @@ import (
 func debug() guard.Guard {
 	const remedy = "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts"
 	return guard.Guard{
-		Name:       "debug",
-		On:         []validation.Subresource{validation.EphemeralContainers},
-		Reads:      []string{"spec.ephemeralContainers"},
-		MatchSteps: limit.WideMatchSteps,
-		Remedy:     remedy,
+		Name:   "debug",
+		On:     []validation.Subresource{validation.EphemeralContainers},
+		Reads:  []string{"spec.ephemeralContainers"},
+		Remedy: remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			old, new := e.Old.Spec.EphemeralContainers, e.New.Spec.EphemeralContainers
-			if len(new) > limit.Containers && len(new) != len(old) {
+			if len(new) > limit.ListEntries && len(new) != len(old) {
 				return tooLong("spec.ephemeralContainers")
 			}
 			stored := map[string]bool{}

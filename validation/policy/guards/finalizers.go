@@ -5,10 +5,9 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
-
-const maxFinalizers = 50
 
 // A finalizer keeps a deleted pod, and with it its name, its volumes and its namespace.
 func finalizers() guard.Guard {
@@ -17,14 +16,13 @@ func finalizers() guard.Guard {
 		Name:   "finalizers",
 		On:     []validation.Subresource{validation.Main, validation.Status},
 		Reads:  []string{"metadata.finalizers"},
-		Limits: map[string]int{"finalizers": maxFinalizers},
 		Remedy: remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			old, new := e.Old.Finalizers, e.New.Finalizers
 			// Removing one has to pass whatever the length, and a pod that has so many is pinned already.
-			if len(old) > maxFinalizers && len(new) < len(old) || slices.Equal(old, new) {
+			if len(old) > limit.ListEntries && len(new) < len(old) || slices.Equal(old, new) {
 				return nil
-			} else if len(new) > maxFinalizers {
+			} else if len(new) > limit.ListEntries {
 				return tooLong("metadata.finalizers")
 			}
 			for _, finalizer := range new {

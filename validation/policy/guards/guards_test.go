@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/policy/guards"
 	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
@@ -30,9 +31,8 @@ func TestEachGuardIsListed(t *testing.T) {
 
 // The package manifests puts the same examples through the CEL.
 func TestEachGuardsExamples(t *testing.T) {
-	frozen, examples := &guard.Frozen{}, guardtest.Examples(t, "../../..")
-	frozen.Labels.Add(0, []string{"pinned", "pinned.example.com/*"})
-	frozen.Annotations.Add(0, []string{"devices.example.com/*"})
+	frozen := &guard.Frozen{Labels: glob.Parse([]string{"pinned", "pinned.example.com/*"}), Annotations: glob.Parse([]string{"devices.example.com/*"})}
+	examples := guardtest.Examples(t, "../../..")
 	keptByStatus := regexp.MustCompile(`^metadata\.(labels|annotations|finalizers)`)
 	for _, g := range guards.All() {
 		keysFired := func(old, new *corev1.Pod) (keys []string) {

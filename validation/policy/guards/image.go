@@ -5,18 +5,16 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/guard"
-	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
 // A swapped image runs other code with the pod's identity, while its workload still reports the old one.
 func image() guard.Guard {
 	return guard.Guard{
-		Name:       "image",
-		On:         []validation.Subresource{validation.Main},
-		Reads:      []string{"spec.containers.name", "spec.containers.image", "spec.initContainers.name", "spec.initContainers.image"},
-		MatchSteps: limit.WideMatchSteps,
-		Remedy:     "put the new image in the pod's workload, or recreate the pod",
+		Name:   "image",
+		On:     []validation.Subresource{validation.Main},
+		Reads:  []string{"spec.containers.name", "spec.containers.image", "spec.initContainers.name", "spec.initContainers.image"},
+		Remedy: "put the new image in the pod's workload, or recreate the pod",
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			remedy := throughOwner(e, "the new image")
 			eachContainer(e, func(path string, before, after *corev1.Container) {

@@ -7,13 +7,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
-	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
-
-const maxChangedLabels = 1000
 
 // Labels put a pod behind a Service, inside or outside a NetworkPolicy, and in its workload. This
 // guard has those that are neither identity labels nor frozen.
@@ -29,13 +25,11 @@ func labels() guard.Guard {
 		On:           []validation.Subresource{validation.Main, validation.Status},
 		Reads:        []string{"metadata.labels"},
 		KeysOfOthers: identity,
-		MatchSteps:   limit.WideMatchSteps,
-		Limits:       map[string]int{"changedLabels": maxChangedLabels},
 		Remedy:       general + freeze,
 		DeniedRemedy: general + exempt,
 		Find: func(e guard.Edit) (changes []guard.Change) {
-			keys := diff.Keys(e.Old.Labels, e.New.Labels)
-			if len(keys) > maxChangedLabels || len(keys) > 0 && max(len(e.Old.Labels), len(e.New.Labels)) > limit.MapEntries {
+			keys, withinLimits := changedKeys(e.Old.Labels, e.New.Labels)
+			if !withinLimits {
 				return tooLong("metadata.labels")
 			}
 			remedy := throughOwner(e, "the new labels")
@@ -46,7 +40,7 @@ func labels() guard.Guard {
 			controller := sync.OnceValue(func() *metav1.OwnerReference { return metav1.GetControllerOfNoCopy(e.Old) })
 			for _, key := range keys {
 				switch _, stored := e.Old.Labels[key]; {
-				case slices.Contains(identity, key), e.Frozen.Labels.SurelyHas(key, limit.MatchSteps/len(keys)):
+				case slices.Contains(identity, key), e.Frozen.Labels.Has(key):
 				case stored && controller() != nil:
 					changes = append(changes, labelChange(e, key, ", which takes the pod out of its "+text.Plain(controller().Kind)+
 						", a Service or a network policy that selects on it", remedy()+further))

@@ -1,7 +1,6 @@
 package guards
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -10,15 +9,8 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
-)
-
-const (
-	// maxStatuses is for both pods together.
-	maxStatuses    = 52_000
-	maxStatusSteps = 460_000
-	// maxResources is the most amounts in one list that are compared by value, and not as they are spelt.
-	maxResources = 8
 )
 
 const nodeStatusRemedy = "leave this field to the kubelet, and patch only the part of the status that is yours"
@@ -36,7 +28,6 @@ func nodeStatus() guard.Guard {
 		On:      []validation.Subresource{validation.Status},
 		Reads:   reads,
 		AllKeys: keys,
-		Limits:  map[string]int{"statuses": maxStatuses, "statusSteps": maxStatusSteps, "resources": maxResources},
 		Remedy:  nodeStatusRemedy,
 		Find:    findNodeStatus,
 	}
@@ -53,9 +44,11 @@ func findNodeStatus(e guard.Edit) (changes []guard.Change) {
 	lists := slices.DeleteFunc([]statusLists{
 		{"status.initContainerStatuses", old.InitContainerStatuses, new.InitContainerStatuses},
 		{"status.containerStatuses", old.ContainerStatuses, new.ContainerStatuses},
-	}, func(l statusLists) bool { return diff.Equal(&l.old, &l.new) })
-	if len(lists) > 0 && tooManyStatuses(e, lists) {
-		return tooLong(lists[len(lists)-1].field)
+	}, func(l statusLists) bool { return diff.Identical(&l.old, &l.new) })
+	for _, l := range lists {
+		if max(len(l.old), len(l.new)) > limit.ListEntries {
+			return tooLong(l.field)
+		}
 	}
 
 	fireUnless := func(same bool, parent, name, detail string) {
@@ -71,8 +64,8 @@ func findNodeStatus(e guard.Edit) (changes []guard.Change) {
 	fireUnless(old.HostIP == new.HostIP, "status", "hostIP", fromTo(old.HostIP, new.HostIP))
 	// A client that is older than a field sends the status back without it.
 	fireUnless(diff.Equal(&old.HostIPs, &new.HostIPs) || len(new.HostIPs) == 0 && old.HostIP == new.HostIP, "status", "hostIPs", "")
-	fireUnless(len(new.AllocatedResources) == 0 || sameAmounts(old.AllocatedResources, new.AllocatedResources), "status", "allocatedResources", "")
-	fireUnless(new.Resources == nil || sameResources(old.Resources, new.Resources), "status", "resources", "")
+	fireUnless(len(new.AllocatedResources) == 0 || diff.Identical(&old.AllocatedResources, &new.AllocatedResources), "status", "allocatedResources", "")
+	fireUnless(new.Resources == nil || diff.Identical(old.Resources, new.Resources), "status", "resources", "")
 	for _, l := range lists {
 		for _, key := range []string{"allocatedResources", "resources"} {
 			eachChangedAmount(key, l.old, l.new, func(at int, name string) {
@@ -83,56 +76,8 @@ func findNodeStatus(e guard.Edit) (changes []guard.Change) {
 	return changes
 }
 
-// tooManyStatuses adds up the steps that node-status.cel would take. Labels and annotations count
-// only if they changed, and the server decodes whatever has.
-func tooManyStatuses(e guard.Edit, lists []statusLists) bool {
-	changedEntries := func(old, new map[string]string) int {
-		if maps.Equal(old, new) {
-			return 0
-		}
-		return len(old) + len(new)
-	}
-	load, filled, moved := 4*(changedEntries(e.Old.Labels, e.New.Labels)+changedEntries(e.Old.Annotations, e.New.Annotations)), 0, 0
-	for _, l := range lists {
-		count, inPlace := 0, true
-		for i := range max(len(l.old), len(l.new)) {
-			before, after := filledAt(l.old, i), filledAt(l.new, i)
-			for _, status := range []*corev1.ContainerStatus{before, after} {
-				if status != nil {
-					count++
-				}
-			}
-			inPlace = inPlace && (before == after || before != nil && after != nil && before.Name == after.Name &&
-				diff.Equal(&before.AllocatedResources, &after.AllocatedResources) && diff.Equal(before.Resources, after.Resources))
-		}
-		if load, filled = load+len(l.old)+len(l.new), filled+count; !inPlace {
-			moved += count
-		}
-	}
-	return load > maxStatuses || 6*load+40*filled+8*moved*moved > maxStatusSteps
-}
-
-// filledAt returns nil for a status with no name and no amounts, which says nothing of any container.
-func filledAt(list []corev1.ContainerStatus, i int) *corev1.ContainerStatus {
-	if i >= len(list) || list[i].Name == "" && list[i].Resources == nil && len(list[i].AllocatedResources) == 0 {
-		return nil
-	}
-	return &list[i]
-}
-
-func sameAmounts(old, new corev1.ResourceList) bool {
-	if len(new) > maxResources {
-		return diff.Identical(&old, &new)
-	}
-	return diff.Equal(&old, &new)
-}
-
-func sameResources(old, new *corev1.ResourceRequirements) bool {
-	return diff.Equal(old, new) && (old == nil || new == nil || sameAmounts(old.Requests, new.Requests) && sameAmounts(old.Limits, new.Limits))
-}
-
 // amountOf gives allocatedResources the form of resources. It is nil if the status lacks the field.
-func amountOf(key string, status *corev1.ContainerStatus) *corev1.ResourceRequirements {
+func amountOf(key string, status corev1.ContainerStatus) *corev1.ResourceRequirements {
 	switch {
 	case key == "resources":
 		return status.Resources
@@ -143,30 +88,34 @@ func amountOf(key string, status *corev1.ContainerStatus) *corev1.ResourceRequir
 	}
 }
 
-// eachChangedAmount visits each container name that has the field in either list, and not the same
-// in both. Kubernetes lets a name repeat here, and readers differ on which entry counts, so all the
-// entries of a name are compared, in order. If no entry has the field any more, as when the client is
-// older than it, the entries only have to stay.
+// eachChangedAmount visits each container whose status is gone, is hidden, or has other amounts
+// under the key. Kubernetes lets a name repeat here, and readers differ on which entry counts.
 func eachChangedAmount(key string, old, new []corev1.ContainerStatus, visit func(at int, name string)) {
-	byName := func(list []corev1.ContainerStatus) map[string][]*corev1.ResourceRequirements {
-		values := map[string][]*corev1.ResourceRequirements{}
-		for i := range list {
-			if status := filledAt(list, i); status != nil {
-				values[status.Name] = append(values[status.Name], amountOf(key, status))
-			}
-		}
-		return values
+	same := func(key string, a, b corev1.ContainerStatus) bool {
+		return a.Name == b.Name && diff.Identical(amountOf(key, a), amountOf(key, b))
 	}
-	dropped := !slices.ContainsFunc(new, func(status corev1.ContainerStatus) bool { return amountOf(key, &status) != nil })
-	same := func(a, b *corev1.ResourceRequirements) bool { return dropped || sameResources(a, b) }
-	before, after, seen := byName(old), byName(new), map[string]bool{}
-	for _, list := range [][]corev1.ContainerStatus{new, old} {
-		for i := range list {
-			if name := list[i].Name; amountOf(key, &list[i]) != nil && !seen[name] {
-				if seen[name] = true; !slices.EqualFunc(before[name], after[name], same) {
-					visit(i, name)
-				}
-			}
+	if slices.EqualFunc(old, new, func(a, b corev1.ContainerStatus) bool {
+		return same("resources", a, b) && same("allocatedResources", a, b)
+	}) {
+		return
+	}
+	// A client that is older than the field sends every status back without it.
+	kept := slices.ContainsFunc(new, func(status corev1.ContainerStatus) bool { return amountOf(key, status) != nil })
+	differs := func(status corev1.ContainerStatus, others []corev1.ContainerStatus) bool {
+		return kept && amountOf(key, status) != nil && !slices.ContainsFunc(others, func(other corev1.ContainerStatus) bool { return same(key, status, other) })
+	}
+	names, visited := map[string]bool{}, map[string]bool{}
+	visitIf := func(changed bool, at int, name string) {
+		if changed && !visited[name] {
+			visited[name] = true
+			visit(at, name)
 		}
+	}
+	for i, status := range new {
+		visitIf(names[status.Name] || differs(status, old), i, status.Name)
+		names[status.Name] = true
+	}
+	for i, status := range old {
+		visitIf(!names[status.Name] || differs(status, new), i, status.Name)
 	}
 }

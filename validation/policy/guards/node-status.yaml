@@ -47,11 +47,16 @@
   change: {status: {containerStatuses: [{name: app}, *app]}}
   fires: *both
 - name: an empty status of another name
-  change: {status: {containerStatuses: [*proxy, *app, *proxy]}}
+  change: {status: {containerStatuses: [*proxy, *app, {name: other}]}}
+- name: a status with no resources dropped, as after an old client has dropped those
+  given: {status: {containerStatuses: [{name: app}, *proxy]}}
+  change: {status: {containerStatuses: [*proxy]}}
+  fires: *both
 - name: statuses reordered
   change: {status: {containerStatuses: [*proxy, *app]}}
-- name: respelt
+- name: a quantity in another notation
   change: {status: {containerStatuses: [{name: app, allocatedResources: &respelt {cpu: 100m, memory: "1073741824"}, resources: {requests: *respelt}}, *proxy]}}
+  fires: *both
 - name: an old client drops the pod's resources and the host's IPs
   given: &young {status: {allocatedResources: *stored, resources: {requests: *stored}}}
   change: {status: {allocatedResources: null, resources: null, hostIPs: null}}

@@ -7,10 +7,9 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
-
-const maxOwners = 50
 
 const ownersRemedy = "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan"
 
@@ -21,7 +20,6 @@ func owners() guard.Guard {
 		Name:   "owners",
 		On:     []validation.Subresource{validation.Main},
 		Reads:  []string{"metadata.ownerReferences"},
-		Limits: map[string]int{"owners": maxOwners},
 		Remedy: ownersRemedy,
 		Find:   findOwners,
 	}
@@ -32,7 +30,7 @@ func findOwners(e guard.Edit) (changes []guard.Change) {
 	old, new := e.Old.OwnerReferences, e.New.OwnerReferences
 	if diff.Equal(&old, &new) {
 		return nil
-	} else if max(len(old), len(new)) > maxOwners {
+	} else if max(len(old), len(new)) > limit.ListEntries {
 		return tooLong(field)
 	}
 	fire := func(owner metav1.OwnerReference, how string) {

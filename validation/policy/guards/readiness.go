@@ -8,10 +8,9 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
-
-const maxConditions = 100
 
 // A pod that is marked Ready gets a Service's traffic, and one that is marked Succeeded completes
 // its Job. The pod's own node never gets here.
@@ -23,13 +22,12 @@ func readiness() guard.Guard {
 		On:      []validation.Subresource{validation.Status},
 		Reads:   []string{"status.phase", "status.conditions"},
 		AllKeys: keys,
-		Limits:  map[string]int{"conditions": maxConditions},
 		Remedy:  remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			const byAnother = " by someone other than the pod's node"
 			old, new := &e.Old.Status, &e.New.Status
 			conditionsChanged := !diff.Equal(&old.Conditions, &new.Conditions)
-			if conditionsChanged && max(len(old.Conditions), len(new.Conditions)) > maxConditions {
+			if conditionsChanged && max(len(old.Conditions), len(new.Conditions)) > limit.ListEntries {
 				return tooLong("status.conditions")
 			}
 			if old.Phase != new.Phase {

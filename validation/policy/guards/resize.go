@@ -13,8 +13,6 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
-const maxResizedContainers = 500
-
 // A pod that grows in place takes capacity that its workload never asked for.
 func resize() guard.Guard {
 	keys := []string{"cpu", "memory"}
@@ -25,7 +23,6 @@ func resize() guard.Guard {
 			"spec.volumes", "spec.resources", "spec.containers.name", "spec.containers.resources", "spec.initContainers.name", "spec.initContainers.resources",
 		},
 		AllKeys: keys,
-		Limits:  map[string]int{"resizedContainers": maxResizedContainers},
 		Remedy:  "put the new resources in the pod's workload, or recreate the pod",
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			remedy := throughOwner(e, "the new resources")
@@ -41,21 +38,21 @@ func resize() guard.Guard {
 					})
 				}
 			}
-			resized := 0
+			resized := !diff.Equal(e.Old.Spec.Resources, e.New.Spec.Resources)
 			eachContainer(e, func(path string, before, after *corev1.Container) {
-				if !diff.Equal(&before.Resources, &after.Resources) {
-					if resized++; resized <= maxResizedContainers {
-						compare(path, "container "+text.Quote(after.Name), &before.Resources, &after.Resources)
-					}
+				resized = resized || !diff.Equal(&before.Resources, &after.Resources)
+				if !tooManyContainers(e) {
+					compare(path, "container "+text.Quote(after.Name), &before.Resources, &after.Resources)
 				}
 			})
-			old, new := e.Old.Spec.Resources, e.New.Spec.Resources
-			volumesChanged := !diff.Equal(&e.Old.Spec.Volumes, &e.New.Spec.Volumes)
-			if resized > maxResizedContainers || tooManyContainers(e) && (resized > 0 || !diff.Equal(old, new) || volumesChanged) || volumesChanged && len(e.New.Spec.Volumes) > limit.Containers {
+			volumesChanged := !diff.Identical(&e.Old.Spec.Volumes, &e.New.Spec.Volumes)
+			if tooManyContainers(e) && (resized || volumesChanged) {
 				return tooLong("spec.containers")
+			} else if volumesChanged && len(e.New.Spec.Volumes) > limit.ListEntries {
+				return tooLong("spec.volumes")
 			}
 			none := &corev1.ResourceRequirements{}
-			compare("spec", "the pod", cmp.Or(old, none), cmp.Or(new, none))
+			compare("spec", "the pod", cmp.Or(e.Old.Spec.Resources, none), cmp.Or(e.New.Spec.Resources, none))
 			return append(changes, grownVolumes(e, remedy)...)
 		},
 	}

@@ -10,15 +10,8 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
+	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
-)
-
-const (
-	maxTolerations = 1000
-	// The next three are for the tolerations that cover NoExecute.
-	maxNoExecuteTolerations = 110
-	maxTaintCharacters      = 5000
-	maxTaintRanges          = 5
 )
 
 const (
@@ -37,7 +30,6 @@ func tolerations() guard.Guard {
 		Name:   "tolerations",
 		On:     []validation.Subresource{validation.Main},
 		Reads:  []string{"spec.tolerations"},
-		Limits: map[string]int{"tolerations": maxTolerations, "noExecuteTolerations": maxNoExecuteTolerations, "taintCharacters": maxTaintCharacters, "taintRanges": maxTaintRanges},
 		Remedy: "put the toleration in the pod's workload, or recreate the pod",
 		Find:   findTolerations,
 	}
@@ -116,13 +108,13 @@ type tolerationIndex struct {
 	taints    []taint // each once
 	first     map[taint]int
 	noExecute []int
-	// tooLong is set if the list is past any of the limits.
+	// tooLong is set if the list is past a limit.
 	tooLong bool
 }
 
 func indexTolerations(list []corev1.Toleration) tolerationIndex {
 	index := tolerationIndex{list: list, first: map[taint]int{}}
-	characters, ranges := 0, 0
+	characters := 0
 	for i, toleration := range list {
 		if toleration.Effect != "" && toleration.Effect != corev1.TaintEffectNoExecute {
 			continue
@@ -133,7 +125,6 @@ func indexTolerations(list []corev1.Toleration) tolerationIndex {
 			named = taint{key: toleration.Key, kind: ofAnyValue}
 		case corev1.TolerationOpLt, corev1.TolerationOpGt:
 			named = taint{key: toleration.Key, kind: inRange}
-			ranges++
 		}
 		characters += len(toleration.Key) + len(toleration.Value)
 		if _, seen := index.first[named]; !seen {
@@ -141,7 +132,7 @@ func indexTolerations(list []corev1.Toleration) tolerationIndex {
 		}
 		index.noExecute = append(index.noExecute, i)
 	}
-	index.tooLong = len(list) > maxTolerations || len(index.noExecute) > maxNoExecuteTolerations || characters > maxTaintCharacters || ranges > maxTaintRanges
+	index.tooLong = len(list) > limit.ListEntries || characters > limit.KeyCharacters
 	return index
 }
 

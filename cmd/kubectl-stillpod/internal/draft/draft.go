@@ -31,11 +31,7 @@ type Draft struct {
 
 // Read goes on past a missing permission, and fails on any other error.
 func Read(ctx context.Context, client cluster.Client, scanPods func() (scan.Report, error)) (*Draft, error) {
-	presets, err := loadPresets()
-	if err != nil {
-		return nil, err
-	}
-	d := &Draft{Cluster: client.Identity, Presets: presets, writers: writers{byName: map[[2]string]*writer{}}}
+	d := &Draft{Cluster: client.Identity, Presets: shippedPresets(), writers: writers{byName: map[[2]string]*writer{}}}
 	if err := cluster.Each(ctx, client.CoreV1().ServiceAccounts("").List, d.addAccount); apierrors.IsForbidden(err) {
 		d.Gaps = append(d.Gaps, "no tool was looked for: "+cluster.Explain(err))
 	} else if err != nil {

@@ -1,8 +1,6 @@
 package draft
 
 import (
-	"encoding/json"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -27,14 +25,12 @@ type preset struct {
 	podCount
 }
 
-func loadPresets() (presets []*preset, err error) {
-	var catalog struct{ Presets map[string][]policy.Exemption }
-	encoded, err := policy.Catalog()
-	err = errors.Join(err, json.Unmarshal(encoded, &catalog))
-	for _, name := range slices.Sorted(maps.Keys(catalog.Presets)) {
-		presets = append(presets, &preset{Name: name, exemptions: catalog.Presets[name]})
+func shippedPresets() (presets []*preset) {
+	shipped := policy.Presets()
+	for _, name := range slices.Sorted(maps.Keys(shipped)) {
+		presets = append(presets, &preset{Name: name, exemptions: shipped[name]})
 	}
-	return presets, err
+	return presets
 }
 
 // addAccount never takes a pattern such as */vc-* for a tool's home, since any tenant can match it.

@@ -13,11 +13,8 @@ import (
 
 // The names that "stillpod manifests" gives.
 const (
-	Name             = "stillpod"
-	Selector         = "app.kubernetes.io/name=" + Name
-	EnforcePolicy    = "stillpod-enforce"
-	ReportPolicy     = "stillpod-report"
-	NamespacesPolicy = "stillpod-namespaces"
+	Name     = "stillpod"
+	Selector = "app.kubernetes.io/name=" + Name
 
 	hashAnnotation = "stillpod.dev/policy-hash"
 )

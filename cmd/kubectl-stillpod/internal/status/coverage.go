@@ -2,8 +2,6 @@ package status
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/match"
+	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -25,28 +24,13 @@ type duty struct {
 	resources []string
 }
 
-// guardResources returns the resources, such as pods/status, whose updates each guard has to see.
-func guardResources() (map[string][]string, error) {
-	var catalog struct {
-		Guards []struct {
-			Name      string
-			Resources []string
-		}
-	}
-	encoded, err := policy.Catalog()
-	err = errors.Join(err, json.Unmarshal(encoded, &catalog))
-	resources := map[string][]string{}
-	for _, guard := range catalog.Guards {
-		resources[guard.Name] = guard.Resources
-	}
-	return resources, err
-}
-
 // gapsIn goes by the live objects, since a dry run speaks only for the pod that it was tried on.
-func (in *inspection) gapsIn(n install.Namespace, namespaceLabels labels.Set, guardResources map[string][]string) (gaps []string) {
+func (in *inspection) gapsIn(n install.Namespace, namespaceLabels labels.Set) (gaps []string) {
 	enforce := duty{namespace: namespaceLabels, denies: true}
-	for _, guard := range n.Denies {
-		enforce.resources = append(enforce.resources, guardResources[guard]...)
+	for _, guard := range policy.Catalog() {
+		if slices.Contains(n.Denies, guard.Name) {
+			enforce.resources = append(enforce.resources, guard.Resources...)
+		}
 	}
 	report := duty{namespace: namespaceLabels}
 	gapOf := func(d duty, entry, nativePolicy string) string {
@@ -56,10 +40,10 @@ func (in *inspection) gapsIn(n install.Namespace, namespaceLabels labels.Set, gu
 		return in.entryGap(entry, d)
 	}
 	if len(n.Denies) > 0 {
-		gaps = append(gaps, gapOf(enforce, "enforce."+n.Profile+".stillpod.dev", install.EnforcePolicy))
+		gaps = append(gaps, gapOf(enforce, "enforce."+n.Profile+".stillpod.dev", manifests.EnforceName(n.Profile)))
 	}
 	if slices.Contains(in.profiles.Reporting, n.Profile) {
-		gaps = append(gaps, gapOf(report, n.Profile+".stillpod.dev", install.ReportPolicy))
+		gaps = append(gaps, gapOf(report, n.Profile+".stillpod.dev", manifests.ReportName(n.Profile)))
 	}
 	if gaps = slices.DeleteFunc(gaps, func(gap string) bool { return gap == "" }); len(gaps) == 0 {
 		return nil

@@ -11,10 +11,6 @@ import (
 // listExemptions takes those that the API server honours from the admission objects. Those that end are in the server's policy alone.
 func (in *inspection) listExemptions(ctx context.Context) {
 	const name = "exemptions"
-	if in.profiles.Exemptions == nil {
-		in.add(name, Warning, "not listed, since the admission objects do not carry the list", "upgrade stillpod to this plugin's release")
-		return
-	}
 	in.Exemptions = in.profiles.Exemptions
 	if unlisted := in.profiles.UnlistedExemptions; unlisted > 0 {
 		in.add(name, Warning, fmt.Sprintf("%d more are in force than the admission objects have room to list", unlisted), "see them with: stillpod policy FILE")

@@ -3,17 +3,24 @@ package status
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
+	"github.com/stillpod/stillpod/manifests"
 )
 
 // checkMode reports whether anything judges pods, and so whether there is an install to go on with.
 func (in *inspection) checkMode(ctx context.Context) bool {
 	const name = "install"
 	webhook := len(in.objects.Webhooks) > 0
-	native := in.objects.Policy(install.EnforcePolicy) != nil || in.objects.Policy(install.ReportPolicy) != nil
+	native, bound := false, false
+	for _, stored := range in.objects.Policies {
+		if strings.HasPrefix(stored.Name, manifests.EnforceName("")) || strings.HasPrefix(stored.Name, manifests.ReportName("")) {
+			native, bound = true, bound || in.objects.IsBound(stored.Name)
+		}
+	}
 	switch {
 	case webhook && native:
 		in.Mode = "webhook"
@@ -21,7 +28,7 @@ func (in *inspection) checkMode(ctx context.Context) bool {
 	case webhook:
 		in.Mode = "webhook"
 		in.add(name, OK, "webhook mode", "")
-	case native && (in.objects.IsBound(install.EnforcePolicy) || in.objects.IsBound(install.ReportPolicy)):
+	case bound:
 		in.Mode = "native"
 		in.add(name, OK, "native mode", "")
 	case native:
@@ -38,7 +45,7 @@ func (in *inspection) checkMode(ctx context.Context) bool {
 // checkRemains tells a cluster that never had stillpod from one whose webhooks were deleted in an emergency.
 func (in *inspection) checkRemains(ctx context.Context) {
 	const gone = "its ValidatingWebhookConfigurations are gone"
-	if left := in.objects.Policy(install.NamespacesPolicy); left != nil {
+	if left := in.objects.Policy(manifests.NamespacesName); left != nil {
 		in.Mode = "webhook"
 		in.switchedOff(gone, left.ObjectMeta)
 		return

@@ -11,17 +11,18 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
+	"github.com/stillpod/stillpod/manifests"
 )
 
 // checkNamespaces reports whether their profiles are known.
 func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool {
 	const name = "namespaces"
-	policy := in.objects.Policy(install.NamespacesPolicy)
+	policy := in.objects.Policy(manifests.NamespacesName)
 	if policy == nil {
-		in.add(name, Problem, "the policy "+install.NamespacesPolicy+" is missing, so their labels are not checked and their profiles cannot be read", reapply)
+		in.add(name, Problem, "the policy "+manifests.NamespacesName+" is missing, so their labels are not checked and their profiles cannot be read", reapply)
 		return false
 	}
-	profiles, err := install.ProfilesOf(policy)
+	profiles, err := manifests.SummaryOf(policy.ObjectMeta)
 	if err != nil {
 		in.add(name, Problem, err.Error(), reapply)
 		return false
@@ -39,15 +40,10 @@ func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool
 		in.add(name, Unknown, "no namespace matches", "check -n and -l")
 		return false
 	}
-	needs, err := guardResources()
-	if err != nil {
-		in.couldNotLook(name, err)
-		return false
-	}
 	enforcing := 0
 	for i := range list.Items {
-		n := profiles.Of(&list.Items[i])
-		n.LeftOut = in.gapsIn(n, list.Items[i].Labels, needs)
+		n := install.NamespaceUnder(profiles, &list.Items[i])
+		n.LeftOut = in.gapsIn(n, list.Items[i].Labels)
 		in.Namespaces, enforcing = append(in.Namespaces, n), enforcing+min(1, len(n.Denies))
 		if n.BadLabel != nil {
 			in.add(name, Problem, fmt.Sprintf("the label of %s is %q, which names no profile, so it has %s", n.Name, *n.BadLabel, n.Profile),

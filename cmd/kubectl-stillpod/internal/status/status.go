@@ -13,6 +13,7 @@ import (
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
+	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -61,7 +62,7 @@ type inspection struct {
 	Report
 	client   cluster.Client
 	objects  install.Objects
-	profiles install.Profiles
+	profiles manifests.Summary
 	// server is the Deployment of webhook mode, if it was found.
 	server *appsv1.Deployment
 }

@@ -2,14 +2,15 @@
 package policytest
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/stillpod/stillpod/cmd/internal/podfile"
@@ -19,17 +20,27 @@ import (
 type file struct {
 	APIVersion string     `json:"apiVersion"`
 	Kind       string     `json:"kind"`
-	Policy     string     `json:"policy"`
+	Policy     paths      `json:"policy"`
 	Cases      []testCase `json:"cases"`
+}
+
+// paths is one path, or a list of them.
+type paths []string
+
+func (p *paths) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]string)(p))
 }
 
 // A Runner runs files. Those that name the same policy share the count of its unused exemptions.
 type Runner struct {
 	// Policy, if set, takes the place of each file's own.
-	Policy string
+	Policy []string
 	// OwnNamespace is stillpod's.
 	OwnNamespace string
-	Load         func(path string) (*policy.Policy, error)
+	Load         func(paths []string) (*policy.Policy, error)
 	Stdin        io.Reader
 
 	policies []*policyInUse
@@ -74,10 +85,16 @@ func (r *Runner) runDocument(path string, document podfile.Document, report *Rep
 		return err
 	case len(f.Cases) == 0:
 		return fmt.Errorf("line %d: has no cases", document.Line("/cases"))
-	case f.Policy == "" && r.Policy == "":
+	case len(f.Policy)+len(r.Policy) == 0:
 		return fmt.Errorf("line %d: names no policy; give the key policy, or --policy", document.Line(""))
 	}
-	p, err := r.policyAt(cmp.Or(r.Policy, beside(path, f.Policy)))
+	files := r.Policy
+	if len(files) == 0 {
+		for _, named := range f.Policy {
+			files = append(files, beside(path, named))
+		}
+	}
+	p, err := r.policyOf(files)
 	if err != nil {
 		return err
 	}
@@ -93,11 +110,12 @@ func (r *Runner) runDocument(path string, document podfile.Document, report *Rep
 	return nil
 }
 
-func (r *Runner) policyAt(path string) (*policyInUse, error) {
+func (r *Runner) policyOf(files []string) (*policyInUse, error) {
+	path := strings.Join(files, ", ")
 	if i := slices.IndexFunc(r.policies, func(p *policyInUse) bool { return p.path == path }); i >= 0 {
 		return r.policies[i], nil
 	}
-	loaded, err := r.Load(path)
+	loaded, err := r.Load(files)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-# Every key of stillpod.dev/v1. Later releases must load this file as it is.
+# Every key that release db17023 had. Later releases must load this file as it is.
 apiVersion: stillpod.dev/v1
 kind: Policy
 profiles:

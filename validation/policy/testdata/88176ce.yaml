@@ -1,4 +1,4 @@
-# webhook.yaml and native.yaml are what "stillpod manifests" of release 88176ce prints for this file.
+# A policy as release 88176ce stored it. Later releases must load this file as it is.
 apiVersion: stillpod.dev/v1
 kind: Policy
 defaultProfile: protect

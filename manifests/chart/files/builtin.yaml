@@ -1,0 +1,1647 @@
+# Written by "stillpod compile", for the chart's value policy. To change it, compile again.
+apiVersion: stillpod.dev/v1
+kind: CompiledPolicy
+cel: c00ff68420e42d0b
+defaultProfile: advise
+effective: |
+  apiVersion: stillpod.dev/v1
+  kind: Policy
+  defaultProfile: advise
+  profiles:
+    advise:
+      rules: deny
+      unscheduled: allow
+      guards:
+        deadline: "off"
+        debug: "off"
+        finalizers: "off"
+        frozen: warn
+        identity-labels: warn
+        image: warn
+        labels: "off"
+        node-status: warn
+        owners: warn
+        readiness: "off"
+        resize: "off"
+        source-annotations: warn
+        tolerations: warn
+      frozen: {labels: [], annotations: []}
+    protect:
+      rules: deny
+      unscheduled: allow
+      guards:
+        deadline: warn
+        debug: warn
+        finalizers: "off"
+        frozen: deny
+        identity-labels: deny
+        image: deny
+        labels: warn
+        node-status: deny
+        owners: deny
+        readiness: "off"
+        resize: "off"
+        source-annotations: deny
+        tolerations: warn
+      frozen: {labels: [], annotations: []}
+    strict:
+      rules: deny
+      unscheduled: check
+      guards:
+        deadline: deny
+        debug: deny
+        finalizers: "off"
+        frozen: deny
+        identity-labels: deny
+        image: deny
+        labels: deny
+        node-status: deny
+        owners: deny
+        readiness: "off"
+        resize: deny
+        source-annotations: deny
+        tolerations: deny
+      frozen: {labels: [], annotations: []}
+    upstream:
+      rules: deny
+      unscheduled: check
+      guards:
+        deadline: "off"
+        debug: "off"
+        finalizers: "off"
+        frozen: "off"
+        identity-labels: "off"
+        image: "off"
+        labels: "off"
+        node-status: "off"
+        owners: "off"
+        readiness: "off"
+        resize: "off"
+        source-annotations: "off"
+        tolerations: "off"
+      frozen: {labels: [], annotations: []}
+  exemptions:
+    - reason: Kubernetes control plane
+      subjects:
+        users: ['system:kube-controller-manager', 'system:kube-scheduler']
+        serviceAccounts:
+          - kube-system/daemon-set-controller
+          - kube-system/deployment-controller
+          - kube-system/device-taint-eviction-controller
+          - kube-system/disruption-controller
+          - kube-system/generic-garbage-collector
+          - kube-system/job-controller
+          - kube-system/node-controller
+          - kube-system/pod-garbage-collector
+          - kube-system/replicaset-controller
+          - kube-system/replication-controller
+          - kube-system/resource-claim-controller
+          - kube-system/statefulset-controller
+          - kube-system/storage-version-migrator-controller
+    - reason: break-glass
+      subjects:
+        groups: ['stillpod:break-glass']
+hash: 027ece88d4d6a7ad
+missing: {}
+objects:
+  explain:
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: MutatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: zzz-stillpod-explain
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /explain
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: |-
+          !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) ||
+          object.spec != oldObject.spec
+        name: not-routine-control-plane
+      name: explain.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: NotIn
+          values:
+          - "off"
+      reinvocationPolicy: IfNeeded
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/resize
+        - pods/ephemeralcontainers
+      sideEffects: None
+      timeoutSeconds: 1
+  native:
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-advise
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+      - expression: "false"
+        name: denied
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: Exists
+          - key: stillpod.dev/profile
+            operator: DoesNotExist
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: "true"
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-advise
+    spec:
+      policyName: stillpod-enforce-advise
+      validationActions:
+      - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-advise
+    spec:
+      auditAnnotations:
+      - key: exempt
+        valueExpression: variables.exemptRecord
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status")) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : [])) > 0)) ||
+          ((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)))) ||
+          ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0))) ||
+          (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
+          ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0))) || (false) &&
+          size(dyn([])) > 0)
+        name: to-report
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: NotIn
+            values:
+            - "off"
+            - protect
+            - strict
+            - upstream
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: |-
+          sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          ((false) || size(variables.exemptions) > 0) && size(variables.warn) == 0
+        message: stillpod's profile advise warns of this change. [stillpod profile=advise
+          guards=]
+        messageExpression: |-
+          [variables.warn].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("advise") + " " + ("warns of") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("tolerations")) ? ("a longer stay under " + ((key == "") ? "every taint" : ("the taint " + shownKey))) : (
+          (guard == ("node-status")) ? (shownKey + " in the status") : (
+          (guard == ("source-annotations")) ? ("annotation " + shownKey) : (
+          (guard == ("identity-labels")) ? ("label " + shownKey) : (
+          (guard == ("owners")) ? ("an owner of kind " + shownKey) : (
+          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          !!(container.image in [key]), container.name))[0][0] + " goes to " + shownKey) : (
+          "")))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + ("") + (dyn({"image": "put the new image in the pod's workload, or recreate the pod", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this label to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours", "tolerations": "put the toleration in the pod's workload, or recreate the pod"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("advise") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+        reason: Forbidden
+      variables:
+      - expression: dyn([])
+        name: exemptions
+      - expression: dyn([])
+        name: deny
+      - expression: |-
+          dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none()])
+        name: warn
+      - expression: dyn([])
+        name: audit
+      - expression: |-
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) ?
+          ([variables.deny + variables.warn + variables.audit].map(all, (size(all) == 0) ? "" : ("stillpod's profile " + ("advise") + " " + "exempts" + " this change." + all.map(one, " Guard " + one.guard + ": " + "break-glass" + ".").join("") + " [stillpod profile=" + ("advise") + " guards=" + all.map(one, string(one.guard)).join(",") + "]"))[0]) : ([variables.exemptions.filter(e, !has(e.granted))].map(plain, (size(plain) == 0) ?
+          "" : ([[variables.deny, variables.warn, variables.audit].map(all, [{"keys": all.map(one, size(one.keys)).sum(), "characters": all.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, all.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
+          one.guard in e2.guards)].map(lifting, [[totals.keys <= 64 && size(lifting) <= 32].map(few, {"names": few, "patterns": few &&
+          totals.characters <= 2000 && lifting.map(e, size(e.?regex.orValue(""))).sum() <= 1000})[0]].map(tried, {"guard": one.guard, "reasons": dyn([lifting.filter(e, !(has(e.names) ||
+          has(e.regex)))].map(whole, ((size(whole) > 0) ? [whole[0]] : (lifting.filter(e, tried.names && one.keys.exists(key, key != "(too long)" &&
+          (has(e.names) && key in e.names || tried.patterns && has(e.regex) && key.matches(e.regex)))))).map(e, e.reason))[0])})[0])[0]))[0].filter(one, size(one.reasons) > 0))].map(lifted, [lifted[0] + lifted[1] + lifted[2]].map(all2, (size(all2) == 0) ?
+          "" : ("stillpod's profile " + ("advise") + " " + "exempts" + " this change." + all2.map(one, " Guard " + one.guard + ": " + one.reasons.join("; ") + ".").join("") + " [stillpod profile=" + ("advise") + " guards=" + all2.map(one, string(one.guard)).join(",") + "]"))[0])[0]))[0])
+        name: exemptRecord
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-advise
+    spec:
+      policyName: stillpod-report-advise
+      validationActions:
+      - Warn
+      - Audit
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-protect
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status")) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(found, size(found) > 0)[0]
+        name: denied
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: In
+            values:
+            - protect
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: "false"
+        message: stillpod's profile protect refuses this change. [stillpod profile=protect
+          guards=]
+        messageExpression: |-
+          [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("protect") + " " + ("refuses") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("node-status")) ? (shownKey + " in the status") : (
+          (guard == ("source-annotations")) ? ("annotation " + shownKey) : (
+          (guard == ("identity-labels")) ? ("label " + shownKey) : (
+          (guard == ("owners")) ? ("an owner of kind " + shownKey) : (
+          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          !!(container.image in [key]), container.name))[0][0] + " goes to " + shownKey) : (
+          ""))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ? "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"image": "put the new image in the pod's workload, or recreate the pod", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this label to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+        reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-protect
+    spec:
+      policyName: stillpod-enforce-protect
+      validationActions:
+      - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-protect
+    spec:
+      auditAnnotations:
+      - key: exempt
+        valueExpression: variables.exemptRecord
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status") ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || (((object.metadata.?generation != oldObject.metadata.?generation) && (((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
+          ((object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0])) > 0)))) || (false) &&
+          size(dyn([])) > 0)
+        name: to-report
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: In
+            values:
+            - protect
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: |-
+          sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          ((false) || size(variables.exemptions) > 0) && size(variables.warn) == 0
+        message: stillpod's profile protect warns of this change. [stillpod profile=protect
+          guards=]
+        messageExpression: |-
+          [variables.warn].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("protect") + " " + ("warns of") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("debug")) ? ("debug container " + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          !!(container.image in [key]), container.name))[0][0] + " runs " + shownKey) : (
+          (guard == ("deadline")) ? ("activeDeadlineSeconds is set or lowered") : (
+          (guard == ("labels")) ? ("label " + shownKey) : (
+          (guard == ("tolerations")) ? ("a longer stay under " + ((key == "") ? "every taint" : ("the taint " + shownKey))) : (
+          "")))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + ("") + (dyn({"tolerations": "put the toleration in the pod's workload, or recreate the pod", "labels": "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service; to refuse this for a selector label, list it under frozen in the policy", "deadline": "to stop the pod, evict or delete it", "debug": "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+        reason: Forbidden
+      variables:
+      - expression: dyn([])
+        name: exemptions
+      - expression: |-
+          dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])
+        name: deny
+      - expression: |-
+          dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none()])
+        name: warn
+      - expression: dyn([])
+        name: audit
+      - expression: |-
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) ?
+          ([variables.deny + variables.warn + variables.audit].map(all, (size(all) == 0) ? "" : ("stillpod's profile " + ("protect") + " " + "exempts" + " this change." + all.map(one, " Guard " + one.guard + ": " + "break-glass" + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + all.map(one, string(one.guard)).join(",") + "]"))[0]) : ([variables.exemptions.filter(e, !has(e.granted))].map(plain, (size(plain) == 0) ?
+          "" : ([[variables.deny, variables.warn, variables.audit].map(all, [{"keys": all.map(one, size(one.keys)).sum(), "characters": all.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, all.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
+          one.guard in e2.guards)].map(lifting, [[totals.keys <= 64 && size(lifting) <= 32].map(few, {"names": few, "patterns": few &&
+          totals.characters <= 2000 && lifting.map(e, size(e.?regex.orValue(""))).sum() <= 1000})[0]].map(tried, {"guard": one.guard, "reasons": dyn([lifting.filter(e, !(has(e.names) ||
+          has(e.regex)))].map(whole, ((size(whole) > 0) ? [whole[0]] : (lifting.filter(e, tried.names && one.keys.exists(key, key != "(too long)" &&
+          (has(e.names) && key in e.names || tried.patterns && has(e.regex) && key.matches(e.regex)))))).map(e, e.reason))[0])})[0])[0]))[0].filter(one, size(one.reasons) > 0))].map(lifted, [lifted[0] + lifted[1] + lifted[2]].map(all2, (size(all2) == 0) ?
+          "" : ("stillpod's profile " + ("protect") + " " + "exempts" + " this change." + all2.map(one, " Guard " + one.guard + ": " + one.reasons.join("; ") + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + all2.map(one, string(one.guard)).join(",") + "]"))[0])[0]))[0])
+        name: exemptRecord
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-protect
+    spec:
+      policyName: stillpod-report-protect
+      validationActions:
+      - Warn
+      - Audit
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-strict
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status") ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
+          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
+          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(found, size(found) > 0)[0]
+        name: denied
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: In
+            values:
+            - strict
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: "false"
+        message: stillpod's profile strict refuses this change. [stillpod profile=strict
+          guards=]
+        messageExpression: |-
+          [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
+          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
+          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("strict") + " " + ("refuses") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("resize")) ? (shownKey + " grows") : (
+          (guard == ("debug")) ? ("debug container " + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          !!(container.image in [key]), container.name))[0][0] + " runs " + shownKey) : (
+          (guard == ("deadline")) ? ("activeDeadlineSeconds is set or lowered") : (
+          (guard == ("labels")) ? ("label " + shownKey) : (
+          (guard == ("tolerations")) ? ("a longer stay under " + ((key == "") ? "every taint" : ("the taint " + shownKey))) : (
+          (guard == ("node-status")) ? (shownKey + " in the status") : (
+          (guard == ("source-annotations")) ? ("annotation " + shownKey) : (
+          (guard == ("identity-labels")) ? ("label " + shownKey) : (
+          (guard == ("owners")) ? ("an owner of kind " + shownKey) : (
+          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          !!(container.image in [key]), container.name))[0][0] + " goes to " + shownKey) : (
+          "")))))))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ? "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"image": "put the new image in the pod's workload, or recreate the pod", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this label to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours", "tolerations": "put the toleration in the pod's workload, or recreate the pod", "labels": "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service; to take just this pod out, ask for an exemption from this guard", "deadline": "to stop the pod, evict or delete it", "debug": "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts", "resize": "put the new resources in the pod's workload, or recreate the pod"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+        reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-strict
+    spec:
+      policyName: stillpod-enforce-strict
+      validationActions:
+      - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-strict
+    spec:
+      auditAnnotations:
+      - key: exempt
+        valueExpression: variables.exemptRecord
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status") ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || (false) || (false) &&
+          size(dyn([])) > 0)
+        name: to-report
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: In
+            values:
+            - strict
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: |-
+          sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          ((false) || size(variables.exemptions) > 0) && size(variables.warn) == 0
+        message: stillpod's profile strict warns of this change. [stillpod profile=strict
+          guards=]
+        messageExpression: |-
+          [variables.warn].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("strict") + " " + ("warns of") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, "")[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + ("") + (dyn({}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+        reason: Forbidden
+      variables:
+      - expression: dyn([])
+        name: exemptions
+      - expression: |-
+          dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
+          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
+          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])
+        name: deny
+      - expression: dyn([])
+        name: warn
+      - expression: dyn([])
+        name: audit
+      - expression: |-
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) ?
+          ([variables.deny + variables.warn + variables.audit].map(all, (size(all) == 0) ? "" : ("stillpod's profile " + ("strict") + " " + "exempts" + " this change." + all.map(one, " Guard " + one.guard + ": " + "break-glass" + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + all.map(one, string(one.guard)).join(",") + "]"))[0]) : ([variables.exemptions.filter(e, !has(e.granted))].map(plain, (size(plain) == 0) ?
+          "" : ([[variables.deny, variables.warn, variables.audit].map(all, [{"keys": all.map(one, size(one.keys)).sum(), "characters": all.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, all.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
+          one.guard in e2.guards)].map(lifting, [[totals.keys <= 64 && size(lifting) <= 32].map(few, {"names": few, "patterns": few &&
+          totals.characters <= 2000 && lifting.map(e, size(e.?regex.orValue(""))).sum() <= 1000})[0]].map(tried, {"guard": one.guard, "reasons": dyn([lifting.filter(e, !(has(e.names) ||
+          has(e.regex)))].map(whole, ((size(whole) > 0) ? [whole[0]] : (lifting.filter(e, tried.names && one.keys.exists(key, key != "(too long)" &&
+          (has(e.names) && key in e.names || tried.patterns && has(e.regex) && key.matches(e.regex)))))).map(e, e.reason))[0])})[0])[0]))[0].filter(one, size(one.reasons) > 0))].map(lifted, [lifted[0] + lifted[1] + lifted[2]].map(all2, (size(all2) == 0) ?
+          "" : ("stillpod's profile " + ("strict") + " " + "exempts" + " this change." + all2.map(one, " Guard " + one.guard + ": " + one.reasons.join("; ") + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + all2.map(one, string(one.guard)).join(",") + "]"))[0])[0]))[0])
+        name: exemptRecord
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-strict
+    spec:
+      policyName: stillpod-report-strict
+      validationActions:
+      - Warn
+      - Audit
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-upstream
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+      - expression: "false"
+        name: denied
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: Exists
+          - key: stillpod.dev/profile
+            operator: DoesNotExist
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: "true"
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-upstream
+    spec:
+      policyName: stillpod-enforce-upstream
+      validationActions:
+      - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-upstream
+    spec:
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "false"
+        name: to-report
+      matchConstraints:
+        namespaceSelector:
+          matchExpressions:
+          - key: kubernetes.io/metadata.name
+            operator: NotIn
+            values:
+            - kube-system
+          - key: stillpod.dev/profile
+            operator: Exists
+          - key: stillpod.dev/profile
+            operator: DoesNotExist
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - UPDATE
+          resources:
+          - pods
+          - pods/ephemeralcontainers
+          - pods/resize
+          - pods/status
+      validations:
+      - expression: "true"
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-upstream
+    spec:
+      policyName: stillpod-report-upstream
+      validationActions:
+      - Warn
+      - Audit
+  shared:
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/profiles: '{"default":"advise","excluded":["kube-system"],"denies":{"advise":[],"off":[],"protect":["image","owners","identity-labels","source-annotations","node-status"],"strict":["image","owners","identity-labels","source-annotations","node-status","tolerations","labels","deadline","debug","resize"],"upstream":[]},"reporting":["advise","protect","strict"],"breakGlassGroups":["stillpod:break-glass"],"exemptions":[{"reason":"Kubernetes
+          control plane","subjects":{"users":["system:kube-controller-manager","system:kube-scheduler"],"serviceAccounts":["kube-system/daemon-set-controller","kube-system/deployment-controller","kube-system/device-taint-eviction-controller","kube-system/disruption-controller","kube-system/generic-garbage-collector","kube-system/job-controller","kube-system/node-controller","kube-system/pod-garbage-collector","kube-system/replicaset-controller","kube-system/replication-controller","kube-system/resource-claim-controller","kube-system/statefulset-controller","kube-system/storage-version-migrator-controller"]}},{"reason":"break-glass","subjects":{"groups":["stillpod:break-glass"]}}],"unlistedExemptions":0}'
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-namespaces
+    spec:
+      failurePolicy: Fail
+      matchConditions:
+      - expression: |-
+          object.metadata.?labels[?"stillpod.dev/profile"] != ((oldObject == null) ? optional.none() : (oldObject.metadata.?labels[?"stillpod.dev/profile"])) &&
+          !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
+        name: label-changed
+      matchConstraints:
+        resourceRules:
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - CREATE
+          - UPDATE
+          resources:
+          - namespaces
+          - namespaces/finalize
+          - namespaces/status
+      validations:
+      - expression: object.metadata.?labels[?"stillpod.dev/profile"].orValue("advise")
+          in ["advise", "off", "protect", "strict", "upstream"]
+        message: 'stillpod: the label stillpod.dev/profile names no profile'
+        messageExpression: '"stillpod: the label stillpod.dev/profile names no profile;
+          choose from advise, off, protect, strict, upstream"'
+        reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-namespaces
+    spec:
+      policyName: stillpod-namespaces
+      validationActions:
+      - Deny
+  webhook:
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-advise
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /enforce/advise
+      failurePolicy: Fail
+      matchConditions:
+      - expression: "false"
+        name: denied
+      name: enforce.advise.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: Exists
+        - key: stillpod.dev/profile
+          operator: DoesNotExist
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 3
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-advise
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /report/advise
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status")) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([])].map(found, !(size(found) > 0) &&
+          (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : [])) > 0)) ||
+          ((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)))) ||
+          ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0))) ||
+          (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
+          ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0)))))[0])
+        name: guarded-but-not-denied
+      name: advise.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: NotIn
+          values:
+          - "off"
+          - protect
+          - strict
+          - upstream
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 2
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-protect
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /enforce/protect
+      failurePolicy: Fail
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status")) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(found, size(found) > 0)[0]
+        name: denied
+      name: enforce.protect.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: In
+          values:
+          - protect
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 3
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-protect
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /report/protect
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status") ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(found, !(size(found) > 0) &&
+          (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
+          ((object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0])) > 0))))))[0])
+        name: guarded-but-not-denied
+      name: protect.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: In
+          values:
+          - protect
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 2
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-strict
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /enforce/strict
+      failurePolicy: Fail
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status") ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) && [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
+          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
+          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(found, size(found) > 0)[0]
+        name: denied
+      name: enforce.strict.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: In
+          values:
+          - strict
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 3
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-strict
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /report/strict
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: |-
+          !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+          "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
+          (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
+          (request.?subResource.orValue("") == "status") ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
+          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
+          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+          ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+          (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+          names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+          ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+          ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+          "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+          ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+          "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+          !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+          after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
+          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
+          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
+          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
+          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(found, !(size(found) > 0) &&
+          (size(found) > 0 || (false)))[0])
+        name: guarded-but-not-denied
+      name: strict.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: In
+          values:
+          - strict
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 2
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-enforce-upstream
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /enforce/upstream
+      failurePolicy: Fail
+      matchConditions:
+      - expression: "false"
+        name: denied
+      name: enforce.upstream.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: Exists
+        - key: stillpod.dev/profile
+          operator: DoesNotExist
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 3
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingWebhookConfiguration
+    metadata:
+      annotations:
+        admissions.enforcer/disabled: "true"
+        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-report-upstream
+    webhooks:
+    - admissionReviewVersions:
+      - v1
+      clientConfig:
+        service:
+          name: stillpod
+          namespace: ""
+          path: /report/upstream
+      failurePolicy: Ignore
+      matchConditions:
+      - expression: "false"
+        name: guarded-but-not-denied
+      name: upstream.stillpod.dev
+      namespaceSelector:
+        matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+          - kube-system
+        - key: stillpod.dev/profile
+          operator: Exists
+        - key: stillpod.dev/profile
+          operator: DoesNotExist
+      rules:
+      - apiGroups:
+        - ""
+        apiVersions:
+        - v1
+        operations:
+        - UPDATE
+        resources:
+        - pods
+        - pods/ephemeralcontainers
+        - pods/resize
+        - pods/status
+      sideEffects: None
+      timeoutSeconds: 2
+source: |
+  apiVersion: stillpod.dev/v1
+  kind: Policy
+checksum: "31655f6f52359cfd2dc204e55c6eb798a012101086acc903c44e674cc7033d9c"
