@@ -11,7 +11,7 @@ export CGO_ENABLED := 0
 BIN := $(CURDIR)/bin
 CONTROL_PLANE := bin/kube-apiserver bin/etcd
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
-TOOLS := bin/helm bin/promtool
+TOOLS := bin/helm bin/promtool bin/tools/kubectl
 
 # The programs that e2e-tools runs. Those of the second list build from Go modules, and are run only on request.
 QUICK_TOOLS := bin/conda/bin/vault bin/tools/oldclient
@@ -89,6 +89,9 @@ $(GOLANGCI_LINT):
 
 bin/helm: e2e/go.mod
 	cd e2e && go build -o $(BIN)/helm helm.sh/helm/v4/cmd/helm && touch $(BIN)/helm
+
+bin/tools/kubectl: e2e/go.mod
+	cd e2e && go build -o $(CURDIR)/$@ k8s.io/kubernetes/cmd/kubectl && touch $(CURDIR)/$@
 
 bin/promtool: bin/promtool-$(PROMETHEUS_VERSION)
 	ln -sf $(<F) $@

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 	"github.com/stillpod/stillpod/manifests"
@@ -81,7 +82,8 @@ func (s *suite) registerWebhooks(t *testing.T) {
 	harness.Must(t, err)
 	objects, err := harness.Trial{Server: s.stillpod}.Objects(stream)
 	harness.Must(t, err)
-	harness.Must(t, s.Create(objects[0])) // The check on namespaces would refuse the odd labels that are tried here.
+	// The check on namespaces would refuse the odd labels that are tried here.
+	harness.Must(t, s.Create(slices.DeleteFunc(objects, func(object client.Object) bool { return object.GetName() == manifests.NamespacesName })...))
 	explain, err := harness.ReadYAML[admissionregistrationv1.MutatingWebhookConfiguration]("manifests/components/explain/webhook.yaml")
 	harness.Must(t, err)
 	explain.Webhooks[0].ClientConfig = s.stillpod.ClientConfig("/explain")

@@ -45,10 +45,10 @@ func TestAReviewIsASpanOfTheAPIServersTrace(t *testing.T) {
 	tracing := filepath.Join(dir, "tracing.yaml")
 	harness.Must(t, os.WriteFile(tracing, []byte("apiVersion: apiserver.config.k8s.io/v1\nkind: TracingConfiguration\nendpoint: 127.0.0.1:1"), 0o600))
 	cluster := harness.Cluster(t, "", "tracing-config-file="+tracing, "disable-admission-plugins=ServiceAccount")
-	webhooks, err := stillpod.ShippedWebhooks()
+	shipped, err := os.ReadFile(harness.Path("manifests/base/webhooks.yaml"))
 	pod := webPod("web")
 	pod.Namespace = "shop"
-	harness.Must(t, errors.Join(err, cluster.Create(webhooks, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "shop", Labels: map[string]string{profileLabel: "protect"}}}, pod)))
+	harness.Must(t, errors.Join(err, cluster.Install(harness.Trial{Server: stillpod}, shipped), cluster.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "shop", Labels: map[string]string{profileLabel: "protect"}}}, pod)))
 	swap := func(traceID, flags string) error {
 		err := cluster.Client.CoreV1().RESTClient().Patch(types.StrategicMergePatchType).Namespace("shop").Resource("pods").Name("web").Param("dryRun", metav1.DryRunAll).
 			SetHeader("Traceparent", "00-"+traceID+"-"+clientSpan+"-"+flags).Body([]byte(imageSwap)).Do(t.Context()).Error()

@@ -34,6 +34,7 @@ func dearUpdates() []dearUpdate {
 		}
 	}
 	pad := func(pod *corev1.Pod) { pod.Status.ContainerStatuses = make([]corev1.ContainerStatus, 50_000) }
+	annotateOnce := func(pod *corev1.Pod) { metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "note", "") }
 	return []dearUpdate{
 		{"200 groups, 100 patterns", "", none, swap, "developer", append(policygen.Groups(199), policygen.ExemptGroup), false},
 		{"20 of 600 digests", "", policygen.Pin(20, 600), policygen.Pin(20, 580), "release", nil, false},
@@ -41,8 +42,9 @@ func dearUpdates() []dearUpdate {
 		{"3,000 owners", "", policygen.Own(3000), policygen.Own(3001), "developer", nil, true},
 		{"3,000 owners, break-glass", "", policygen.Own(3000), policygen.Own(3001), "responder", []string{"stillpod:break-glass"}, false},
 		{"4,000 containers", "", policygen.Pin(4000, 0), swap, "developer", nil, true},
-		{"5,000 annotations", "", none, annotate, "developer", nil, false},
-		{"50,000 empty statuses", "status", none, pad, "developer", nil, false},
+		{"5,000 annotations", "", none, annotate, "developer", nil, true},
+		{"50,000 empty statuses", "status", none, pad, "developer", nil, true},
+		{"an annotation beside those", "status", pad, annotateOnce, "developer", nil, false},
 	}
 }
 
@@ -88,9 +90,16 @@ func (u dearUpdate) measure(cluster *harness.ControlPlane, name, setUp string) (
 	}
 	u.given(pod)
 	pid, err := cluster.APIServerPID()
+	status := pod.Status
 	if err := errors.Join(err, cluster.Create(pod)); err != nil {
 		return 0, err
 	}
+	pod.Status.ContainerStatuses = status.ContainerStatuses
+	if err := cluster.Client.CoreV1().RESTClient().Put().UseProtobufAsDefault().Namespace("shop").Resource("pods").Name(name).Suffix("status").
+		SetHeader("Impersonate-User", "system:kube-scheduler").SetHeader("Impersonate-Group", "system:masters").Body(pod).Do(context.Background()).Error(); err != nil {
+		return 0, err
+	}
+	pod.ResourceVersion = ""
 	u.change(pod)
 	var spent []time.Duration
 	for range 5 {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"maps"
@@ -29,21 +30,27 @@ const (
 	settle = 3 * time.Millisecond
 
 	// The names of the set-ups, and of their namespaces.
-	unjudged, everything = "nothing", "controller-runtime"
+	unjudged, everything, handWritten = "nothing", "controller-runtime", "hand-written"
 
 	calledForEverything = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: baseline}, webhooks: [{
   name: baseline.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {path: /}},
   rules: [{operations: [UPDATE], apiGroups: [""], apiVersions: [v1], resources: [pods, pods/status]}]}]}`
 
+	// labelsWarn gives the built-in policy an update that is only warned of.
+	labelsWarn = "profiles: {protect: {guards: {labels: warn}}}"
+
 	// everyKey lacks only until, which is never compiled, and frozen annotations, which make an annotation no routine update.
 	everyKey = `help: Ask the platform team
 breakGlassGroups: [sre]
-profiles: {protect: {guards: {readiness: deny, finalizers: warn, resize: warn}, frozen: {labels: [app]}}}
+profiles: {protect: {guards: {labels: warn, readiness: deny, finalizers: warn, resize: warn}, frozen: {labels: [app]}}}
 exemptions:
 - {reason: hotfix, subjects: {groups: ["team-*"]}, namespaces: [shop], pods: ["checkout-*"], guards: [image], match: ["example.com/*"]}
 - {reason: granted, subjects: {granted: true}, guards: [owners, debug]}
 `
 )
+
+//go:embed handwritten.yaml
+var handWrittenPolicies []byte
 
 type update struct {
 	what, user, subresource, patch string
@@ -68,19 +75,19 @@ type testbed struct {
 
 // cluster measures what an update costs the API server and the webhook together.
 func (b *bench) cluster() error {
-	full, err := b.policyFile(everyKey + "presets: " + policygen.Flow(policygen.Presets()))
-	if err != nil {
-		return err
-	}
 	for _, policy := range []struct {
-		what, file string
+		what, body string
 		updates    []update
-	}{{"the built-in policy", "", updates()}, {"every preset, guard and key", full, updates()[:2]}} {
+	}{{"the built-in policy", labelsWarn, updates()}, {"every preset, guard and key", everyKey + "presets: " + policygen.Flow(policygen.Presets()), updates()[:2]}} {
+		file, err := b.policyFile(policy.body)
+		if err != nil {
+			return err
+		}
 		fmt.Printf("CPU added to an update under protect, with %s: medians of %d dry runs each\n", policy.what, callsPerCell)
 		if err := b.with("baseline", func(baseline *harness.Server) error {
 			return b.with("stillpod", func(stillpod *harness.Server) error {
-				return compareInCluster(policy.file, policy.updates, baseline, stillpod)
-			}, "--policy="+policy.file)
+				return compareInCluster(file, policy.updates, baseline, stillpod)
+			}, "--policy="+file)
 		}); err != nil {
 			return err
 		}
@@ -95,7 +102,7 @@ func compareInCluster(policyFile string, sent []update, baseline, stillpod *harn
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
 	apiServer, err := cluster.APIServerPID()
-	bed := testbed{cluster, []string{unjudged, everything, "webhook", "native"}, []int{apiServer, baseline.PID(), stillpod.PID()}}
+	bed := testbed{cluster, []string{unjudged, everything, "webhook", "native", handWritten}, []int{apiServer, baseline.PID(), stillpod.PID()}}
 	if err := errors.Join(err, bed.install(policyFile, baseline, stillpod)); err != nil {
 		return err
 	}
@@ -103,7 +110,7 @@ func compareInCluster(policyFile string, sent []update, baseline, stillpod *harn
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%-26s %9s %20s %21s %21s   %s\n", "update", "own cost", everything, "webhook, times less", "native, times less", "latency added: webhook, native")
+	fmt.Printf("%-26s %9s %20s %21s %21s %25s   %s\n", "update", "own cost", everything, "webhook, times less", "native, times less", handWritten+", times less", "latency added: webhook, native")
 	for _, u := range sent {
 		added := func(of map[[2]string][]float64, setUp string) float64 {
 			return quantile(of[[2]string{u.what, setUp}], 0.5) - quantile(of[[2]string{u.what, unjudged}], 0.5)
@@ -134,7 +141,8 @@ func (bed testbed) install(policyFile string, baseline, stillpod *harness.Server
 		err = errors.Join(err, bed.Admin.Status().Update(context.Background(), pod))
 	}
 	err = errors.Join(err, bed.Install(harness.Trial{Name: everything, Server: baseline}, []byte(calledForEverything)))
-	for _, name := range bed.setUps[2:] {
+	err = errors.Join(err, bed.Install(harness.Trial{Name: handWritten}, handWrittenPolicies))
+	for _, name := range []string{"webhook", "native"} {
 		stream, streamErr := manifests.Admission(loaded, manifests.Options{Native: name == "native"})
 		err = errors.Join(err, streamErr, bed.Install(harness.Trial{Name: name, Server: stillpod}, stream))
 	}
@@ -143,7 +151,7 @@ func (bed testbed) install(policyFile string, baseline, stillpod *harness.Server
 	}
 	return wait.PollUntilContextTimeout(context.Background(), time.Second, time.Minute, false, func(context.Context) (bool, error) {
 		warned, denied := updates()[2], updates()[3]
-		return bed.send(denied, "webhook") == nil && bed.send(denied, "native") == nil && bed.send(warned, "native") == nil, nil
+		return bed.send(denied, "webhook") == nil && bed.send(denied, "native") == nil && bed.send(warned, "native") == nil && bed.send(warned, handWritten) == nil, nil
 	})
 }
 

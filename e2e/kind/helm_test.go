@@ -12,15 +12,16 @@ import (
 
 	"github.com/stillpod/stillpod/certs"
 	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 const (
 	everyKind = "validatingwebhookconfigurations,mutatingwebhookconfigurations,validatingadmissionpolicies,validatingadmissionpolicybindings"
 
-	exemptRelabeller = `
-explain: true
-policy:
-  exemptions: [{reason: relabels without pause, subjects: {users: [relabeller]}, guards: [labels]}]
+	exemptRelabeller = `apiVersion: stillpod.dev/v1
+kind: Policy
+exemptions: [{reason: relabels without pause, subjects: {users: [relabeller]}, guards: [labels]}]
 `
 )
 
@@ -48,9 +49,13 @@ func (c *cluster) helmLosesNoRequest(t *testing.T) {
 	own.must(t, "create", "secret", "tls", "serving", "--cert", write("tls.crt", leaf.Cert), "--key", write("tls.key", leaf.Key))
 	repository, tag, _ := strings.Cut(os.Getenv("IMAGE"), ":")
 	helm("package", harness.Path("manifests/chart"), "--version=1.0.0", "--app-version="+tag, "--destination", dir)
-	apply := func(command, values string) {
+	apply := func(command, mode, policyFile string) {
 		t.Helper()
-		helm(command, "stillpod", filepath.Join(dir, "stillpod-1.0.0.tgz"), "--wait", "--values", write("values.yaml", []byte(values)), "--set=image.repository="+repository,
+		loaded, err := policy.Parse([]byte(policyFile))
+		harness.Must(t, err)
+		compiled, err := manifests.Compile(loaded)
+		harness.Must(t, err)
+		helm(command, "stillpod", filepath.Join(dir, "stillpod-1.0.0.tgz"), "--wait", "--set-file=policy="+write("compiled.yaml", compiled), "--set=explain=true,mode="+mode+",image.repository="+repository,
 			"--set=certificates.source=secret,certificates.secretName=serving", "--set-file=certificates.caBundle="+write("ca.crt", authority.Cert))
 	}
 
@@ -67,17 +72,17 @@ func (c *cluster) helmLosesNoRequest(t *testing.T) {
 	stop := busy.relabelContinuously(t)
 	defer stop()
 
-	apply("install", exemptRelabeller)
+	apply("install", "webhook", exemptRelabeller)
 	refusedBy(busy, `"enforce.strict.stillpod.dev" denied`)
 	billing.refused(t, "names no profile", "label", "namespace", billing.name, "stillpod.dev/profile=payments")
 
-	const withPayments = exemptRelabeller + "  profiles: {payments: {extends: protect, guards: {labels: deny, debug: off}}}\n"
-	apply("upgrade", withPayments)
+	const withPayments = exemptRelabeller + "profiles: {payments: {extends: protect, guards: {labels: deny, debug: off}}}\n"
+	apply("upgrade", "webhook", withPayments)
 	billing.must(t, "label", "namespace", billing.name, "stillpod.dev/profile=payments")
 	refusedBy(billing, `"enforce.payments.stillpod.dev" denied`)
 
-	apply("upgrade", withPayments+"mode: native")
-	refusedBy(billing, "'stillpod-enforce' denied")
+	apply("upgrade", "native", withPayments)
+	refusedBy(billing, "'stillpod-enforce-payments' denied")
 	own.must(t, "wait", "--for=delete", "pod", ownPods, timeout)
 	billing.plugin(t, "status")
 	t.Run("workloads under strict, in native mode", func(t *testing.T) { c.workloadsComplete(t, "strict-native") })
@@ -85,7 +90,7 @@ func (c *cluster) helmLosesNoRequest(t *testing.T) {
 		t.Errorf("the controller manager's type check says %s", warnings)
 	}
 
-	apply("upgrade", withPayments)
+	apply("upgrade", "webhook", withPayments)
 	refusedBy(billing, `"enforce.payments.stillpod.dev" denied`)
 
 	helm("rollback", "stillpod", "1", "--wait")

@@ -87,11 +87,10 @@ func mountedSecret(t *testing.T, all objects) string {
 }
 
 func clientConfigs(t *testing.T, all objects) (clients []admissionregistrationv1.WebhookClientConfig) {
-	for _, hook := range ofKind[admissionregistrationv1.ValidatingWebhookConfiguration](t, all, "ValidatingWebhookConfiguration")[0].Webhooks {
-		clients = append(clients, hook.ClientConfig)
-	}
-	for _, hook := range ofKind[admissionregistrationv1.MutatingWebhookConfiguration](t, all, "MutatingWebhookConfiguration")[0].Webhooks {
-		clients = append(clients, hook.ClientConfig)
+	for _, kind := range []string{"ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"} {
+		for _, configuration := range ofKind[admissionregistrationv1.MutatingWebhookConfiguration](t, all, kind) {
+			clients = append(clients, configuration.Webhooks[0].ClientConfig)
+		}
 	}
 	return clients
 }

@@ -133,7 +133,6 @@ func TestTheChartAndKustomizeRunTheSameServer(t *testing.T) {
 func TestBadValuesFailTheRenderWithTheirCause(t *testing.T) {
 	for values, want := range map[string]string{
 		"mode: nativ":                    "/mode",
-		"policy: {profiles: {no: {}}}":   "put the profile's name in quotes",
 		"replica: 3":                     "replica",
 		"hostNetwork: true":              "10250, which is the kubelet's",
 		"certificates: {source: secret}": "certificates.caBundle must be",

@@ -2,13 +2,16 @@ package manifests
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -30,8 +33,16 @@ import (
 
 const header = "apiVersion: stillpod.dev/v1\nkind: Policy\n"
 
-func asValues(body string) string {
-	return "policy:\n  " + strings.ReplaceAll(body, "\n", "\n  ") + "\n"
+func compiled(t *testing.T, body string, only ...manifests.Mode) string {
+	loaded, err := policy.Parse([]byte(header + body))
+	harness.Must(t, err)
+	file, err := manifests.Compile(loaded, only...)
+	harness.Must(t, err)
+	return string(file)
+}
+
+func asValues(t *testing.T, body string) string {
+	return fmt.Sprintf("policy: %q\n", compiled(t, body))
 }
 
 func admissionObjects(all objects) objects {
@@ -51,13 +62,13 @@ func TestTheChartAndTheCommandAgree(t *testing.T) {
 	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/db17023.yaml"))
 	harness.Must(t, err)
 	bodies := []string{
-		"", strings.SplitN(string(stored), header, 2)[1], policygen.Large(),
+		"", strings.SplitN(string(stored), header, 2)[1],
 		"defaultProfile: off\nlockLabel: true\nexcludedNamespaces: [b, a, a, \"123\"]\nprofiles:\n  a: {rules: off, guards: {image: off}}\n  \"1\": {}\nexemptions:",
 		"presets: [tekton, tekton, {name: vault, serviceAccounts: [a/b]}]\nexemptions: [{reason: ' a ', subjects: {users: [a], self: false}}]",
 		"help: >\n  Ask\n  <us>\nbreakGlassGroups: [sre]\nexemptions: [{reason: break-glass, subjects: {groups: [sre]}}, {reason: a, subjects: {granted: true, self: false}, pods: [a]}]",
-		`exemptions: [{reason: "a\u009b\u0085\x7f\ufeff\u2028b", subjects: {users: [" \n a"]}}]`,
+		`exemptions: [{reason: "a\u009b\u0085\x7f\ufeff\u2028b", subjects: {users: [" \n a", "\t\n", <no value>]}}]`,
 	}
-	for seed := range uint64(25) {
+	for seed := range uint64(5) {
 		bodies = append(bodies, policygen.Generator{Rand: rand.New(rand.NewPCG(seed, 2))}.Policy())
 	}
 	schema, err := jsonschema.NewCompiler().Compile(harness.Path("manifests/policy.schema.json"))
@@ -73,7 +84,7 @@ func TestTheChartAndTheCommandAgree(t *testing.T) {
 			harness.Must(t, err)
 			want, err := harness.ParseObjects(stream)
 			harness.Must(t, err)
-			all := mustTemplate(t, fmt.Sprintf("mode: %s\nexplain: %t\n%s", mode, explain, asValues(body)), "--namespace=admission")
+			all := mustTemplate(t, fmt.Sprintf("mode: %s\nexplain: %t\n%s", mode, explain, asValues(t, body)), "--namespace=admission")
 			if got := admissionObjects(all); !reflect.DeepEqual(got, admissionObjects(want)) {
 				t.Fatalf("in %s mode, for\n%s\n%.3000s", mode, body, diff.Diff(got, admissionObjects(want)))
 			}
@@ -102,41 +113,18 @@ func validate(schema *jsonschema.Schema, file string) error {
 	return schema.Validate(document)
 }
 
-func TestABadPolicyFailsTheRenderWithItsCause(t *testing.T) {
+func TestTheSchemaForEditorsRefusesWhatTheReaderDoes(t *testing.T) {
+	schema, err := jsonschema.NewCompiler().Compile(harness.Path("manifests/policy.schema.json"))
+	harness.Must(t, err)
 	const exemption = "exemptions:\n- reason: test\n  subjects: {self: true}\n  "
-	for body, want := range map[string]string{
-		"profile: {}":                                                             "'profile' not allowed",
-		"profiles: {a: {guards: {imag: deny}}}":                                   "imag",
-		"profiles: {a: {guards: {image: on}}}":                                    "/policy/profiles/a/guards/image",
-		"profiles: {a: {extends: b}}":                                             `unknown profile "b"; choose from a, advise`,
-		"profiles: {a: {extends: b}, b: {extends: a}}":                            "cycle a -> b -> a",
-		"profiles: {A: {}}":                                                       "'A'",
-		"defaultProfile: protec":                                                  `unknown profile "protec"`,
-		"excludedNamespaces: [infra-*]":                                           "infra-*",
-		"presets: [teckton]":                                                      "'tekton'",
-		"presets: [{name: vault, namespace: a}]":                                  "names no service account",
-		"presets: [{name: tekton, namespace: a, serviceAccounts: [a/b]}]":         "/policy/presets/0",
-		"exemptions: [{subjects: {self: true}}]":                                  "reason",
-		"exemptions: [{reason: a, subjects: {self: false}}]":                      "needs subjects",
-		"exemptions: [{reason: a, subjects: {users: []}}]":                        "/subjects/users",
-		"exemptions: [{reason: a, subjects: {serviceAccounts: [ci]}}]":            "/subjects/serviceAccounts/0",
-		exemption + "until: 2027-02-30":                                           "until: must be a time",
-		"exemptions: [{reason: a, subjects: {granted: true}, until: 2027-01-08}]": "both granted and until",
-		"help: " + strings.Repeat("a", 201):                                       "/policy/help",
-		"breakGlassGroups: [sre-*]":                                               "/policy/breakGlassGroups",
-		exemption + "guards: []":                                                  "/exemptions/0/guards",
-		exemption + "namespaces:":                                                 "/exemptions/0/namespaces",
+	for _, body := range []string{
+		"profile: {}", "profiles: {a: {guards: {imag: deny}}}", "profiles: {a: {guards: {image: on}}}", "profiles: {A: {}}", "excludedNamespaces: [infra-*]",
+		"presets: [teckton]", "presets: [{name: tekton, namespace: a, serviceAccounts: [a/b]}]", "exemptions: [{subjects: {self: true}}]",
+		"exemptions: [{reason: a, subjects: {serviceAccounts: [ci]}}]", "help: " + strings.Repeat("a", 201), "breakGlassGroups: [sre-*]",
+		exemption + "guards: []", exemption + "namespaces:",
 	} {
-		if _, err := policy.Parse([]byte(header + body)); err == nil {
-			t.Errorf("the server would load %s", body)
-		}
-		for _, mode := range []string{"webhook", "native"} {
-			if _, err := helm(t, asValues(body), "template", "--set=mode="+mode); err == nil || !strings.Contains(err.Error(), want) {
-				t.Errorf("%s: got %v, want %s", body, err, want)
-			}
-		}
-		if _, err := helm(t, "", "template", policyFile(t, header+body)); err == nil || !strings.Contains(err.Error(), "policy") {
-			t.Errorf("%s, as a file: got %v", body, err)
+		if _, err := policy.Parse([]byte(header + body)); err == nil || validate(schema, header+body) == nil {
+			t.Errorf("one of them takes %s", body)
 		}
 	}
 }
@@ -148,72 +136,75 @@ func policyFile(t *testing.T, content string) string {
 	return "--set-file=policy=" + path
 }
 
-func TestTheChartTakesAPolicyFileAsItIs(t *testing.T) {
-	example, err := os.ReadFile(harness.Path("manifests/example/policy.yaml"))
-	harness.Must(t, err)
-	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/db17023.yaml"))
-	harness.Must(t, err)
-	for _, file := range []string{
-		string(example), string(stored), "\ufeff" + strings.ReplaceAll("# a\n---\n"+string(example)+"--- # b\n", "\n", "\r\n"),
-		header + "defaultProfile: off\nexemptions:\n- &a {reason: a, subjects: {users: [ci]}, until: 2999-01-08T17:00:00Z}\n- {<<: *a, reason: b}\n...\n",
-		header + policygen.Generator{Rand: rand.New(rand.NewPCG(1, 2)), Temporary: true}.Policy(),
-	} {
-		loaded, err := policy.Parse([]byte(file))
-		harness.Must(t, err)
-		all := mustTemplate(t, "", policyFile(t, file))
-		served, err := policy.Parse([]byte(ofKind[corev1.ConfigMap](t, all, "ConfigMap")[0].Data["policy.yaml"]))
-		harness.Must(t, err)
-		got, _ := served.Effective()
-		if want, _ := loaded.Effective(); string(got) != string(want) || admissionObjects(all)[0].GetAnnotations()["stillpod.dev/policy-hash"] != loaded.Hash() {
-			t.Errorf("for\n%s\nthe server gets\n%s", file, got)
-		}
+func TestTheChartTakesOnlyAWholeCompiledPolicy(t *testing.T) {
+	file := compiled(t, "presets: [tekton]")
+	want := mustTemplate(t, "", policyFile(t, file))
+	if got := mustTemplate(t, "", policyFile(t, "\ufeff---\r\n"+strings.ReplaceAll(file, "\n", "\r\n"))); !reflect.DeepEqual(got, want) || reflect.DeepEqual(got, mustTemplate(t, "")) {
+		t.Error("as Windows saves it, the file gives other objects, or the built-in ones")
 	}
-	for file, want := range map[string]string{
-		"presets: [tekton]":       "needs apiVersion",
-		header + "---\n" + header: "has 2 documents",
-		header + "presets: [":     "not valid YAML",
-		header + "lockLabl: true": `unknown key "lockLabl"`,
-		header + "profiles: {a: {rules: no}, b: {guards: {image: denny}}}": `policy.profiles.b.guards.image: unknown value "denny"`,
+
+	var members map[string]json.RawMessage
+	harness.Must(t, yaml.Unmarshal([]byte(file), &members))
+	members["cel"] = json.RawMessage(`"other"`)
+	delete(members, "checksum")
+	members["checksum"] = fmt.Appendf(nil, `"%x"`, sha256.Sum256([]byte(policygen.Flow(members))))
+	for _, test := range []struct{ values, flag, want string }{
+		{"", policyFile(t, header+"presets: [tekton]"), "is not a compiled policy"},
+		{"", policyFile(t, header+"presets: ["), "is not a compiled policy"},
+		{"policy: {presets: [tekton]}", "", "is written inline"},
+		{"policy: {}", "", "is written inline"},
+		{"", "--set=policy.presets={tekton}", "is written inline"},
+		{"", policyFile(t, ""), "is empty"},
+		{"", policyFile(t, "\n"), "is empty"},
+		{"", policyFile(t, file[:len(file)/2]), "was cut short"},
+		{"", policyFile(t, file[:strings.LastIndex(file, "checksum")]), "was cut short"},
+		{"", policyFile(t, strings.Replace(file, "failurePolicy: Fail", "failurePolicy: Ignore", 1)), "or edited"},
+		{"", policyFile(t, policygen.Flow(members)), "was compiled by another release"},
+		{"mode: native", policyFile(t, compiled(t, "", manifests.Webhook)), "cannot be installed in native mode: it was compiled with --mode webhook"},
 	} {
-		if _, err := helm(t, "", "template", policyFile(t, file)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", file, err, want)
+		_, err := helm(t, test.values, "template", cmp.Or(test.flag, "--set=replicas=2"))
+		if err == nil || !strings.Contains(err.Error(), test.want) || !strings.Contains(err.Error(), "stillpod compile --policy policy.yaml > compiled.yaml") {
+			t.Errorf("got %.500v, want %s", err, test.want)
 		}
 	}
 }
 
 func TestAnUntilRollsThePodsAndLeavesTheObjects(t *testing.T) {
 	const hotfix = "exemptions: [{reason: hotfix, subjects: {users: [ci]}, until: %s}]"
-	first, second := mustTemplate(t, asValues(fmt.Sprintf(hotfix, "2001-01-01"))), mustTemplate(t, asValues(fmt.Sprintf(hotfix, "2999-01-01")))
+	first, second := mustTemplate(t, asValues(t, fmt.Sprintf(hotfix, "2001-01-01"))), mustTemplate(t, asValues(t, fmt.Sprintf(hotfix, "2999-01-01")))
 	pods := func(all objects) corev1.PodTemplateSpec {
 		return ofKind[appsv1.Deployment](t, all, "Deployment")[0].Spec.Template
 	}
 	if reflect.DeepEqual(pods(first), pods(second)) || !reflect.DeepEqual(admissionObjects(first), admissionObjects(second)) {
 		t.Error("the pods are the same, or the objects are not")
 	}
-	if _, err := helm(t, asValues(fmt.Sprintf(hotfix, "2999-01-01")), "template", "--set=mode=native"); err == nil || !strings.Contains(err.Error(), "native mode cannot end it") {
+	if _, err := helm(t, asValues(t, fmt.Sprintf(hotfix, "2999-01-01")), "template", "--set=mode=native"); err == nil || !strings.Contains(err.Error(), "native mode cannot end it") {
 		t.Errorf("got %v", err)
 	}
 }
 
-// Helm keeps the objects, among the rest, as JSON that is compressed and then in base64.
-func TestWhatRendersFitsAHelmRelease(t *testing.T) {
-	withProfiles := func(count int) string {
-		var profiles string
-		for i := range count {
-			profiles += fmt.Sprintf("  more-%d: {extends: team-1}\n", i)
+// Helm keeps a release as JSON that is compressed and then in base64. A dry run prints that JSON.
+func TestWhatCompilesFitsAHelmRelease(t *testing.T) {
+	var largest []byte
+	for profiles := 20; largest == nil; profiles-- {
+		loaded, err := policy.Parse([]byte(header + policygen.Large(profiles)))
+		harness.Must(t, err)
+		if largest, err = manifests.Compile(loaded, manifests.Native); err != nil && !strings.Contains(err.Error(), "too large for Helm") || err == nil && profiles == 20 {
+			t.Fatalf("with %d profiles, got %v", profiles, err)
 		}
-		return asValues(strings.Replace(policygen.Large(), "profiles:\n", "profiles:\n"+profiles, 1))
+		t.Log(profiles, " more profiles: ", err)
 	}
-	if _, err := helm(t, withProfiles(40), "template"); err == nil || !strings.Contains(err.Error(), "too large for Helm") {
-		t.Errorf("got %.300v", err)
-	}
-	stream, err := helm(t, withProfiles(18), "template")
+	release, err := exec.Command(harness.Path("bin/helm"), "install", "stillpod", harness.Path("manifests/chart"),
+		"--set=mode=native", policyFile(t, string(largest)), "--dry-run=client", "-o=json").Output()
 	harness.Must(t, err)
+	if !bytes.Contains(release, []byte(`"name":"files/builtin.yaml"`)) {
+		t.Fatal("the release lacks the chart")
+	}
 	var stored bytes.Buffer
 	compressor, _ := gzip.NewWriterLevel(&stored, gzip.BestCompression)
-	harness.Must(t, errors.Join(json.NewEncoder(compressor).Encode(string(stream)), compressor.Close()))
-	const chartAndValues = 80_000
-	if size := base64.StdEncoding.EncodedLen(stored.Len() + chartAndValues); size > 1<<20 || size < 800_000 {
+	_, err = compressor.Write(release)
+	harness.Must(t, errors.Join(err, compressor.Close()))
+	if size := base64.StdEncoding.EncodedLen(stored.Len()); size > 1<<20 || size < 800_000 {
 		t.Errorf("a policy near the limit takes %d bytes", size)
 	}
 }

@@ -1,21 +1,18 @@
 package manifests
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/stillpod/stillpod/certs"
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 )
 
@@ -57,10 +54,11 @@ func TestTheChartAsASubchart(t *testing.T) {
 		harness.Must(t, os.WriteFile(filepath.Join(parent, name), []byte(content), 0o600))
 	}
 	write("Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0, dependencies: [{name: stillpod, version: 0.0.0, condition: stillpod.enabled}]}")
-	for _, values := range append(eachValueEmptied(t), "mode: native") {
+	for _, values := range append(eachValueEmptied(t), "mode: native", asValues(t, "excludedNamespaces: [infra]")) {
 		write("values.yaml", "stillpod:\n  enabled: true\n  "+values)
 		stream, err := exec.Command(harness.Path("bin/helm"), "template", parent, "--namespace=shop").CombinedOutput()
-		if err != nil || !strings.Contains(string(stream), `operator: NotIn, values: ["kube-system"]}`) || strings.Contains(string(stream), `"kube-system", "shop"`) {
+		excluded := regexp.MustCompile(`metadata.name\s+operator: NotIn\s+values:\s+(- infra\s+)?- kube-system\s+- key`).FindSubmatch(stream)
+		if err != nil || excluded == nil || (excluded[1] != nil) != strings.HasPrefix(values, `policy: "`) || bytes.Contains(stream, []byte("own-namespace")) {
 			t.Errorf("%s: it does not render, or excludes the parent's namespace: %v: %.500s", values, err, stream)
 		}
 	}
@@ -72,45 +70,4 @@ func TestTheChartRefusesAnOldCluster(t *testing.T) {
 			t.Errorf("%s: got %v", version, err)
 		}
 	}
-}
-
-// Helm applies server-side, so it meets the injector as the owner of a field.
-func TestAnUpgradeAfterTheCAWasInjected(t *testing.T) {
-	cluster := clusterWithCRDs(t)
-	harness.Must(t, cluster.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "stillpod"}}))
-	kubeconfig := "--kubeconfig=" + harness.Kubeconfig(t, cluster.Config)
-	upgrade := func(values string, flags ...string) error {
-		_, err := helm(t, values, append([]string{"upgrade", "--install", kubeconfig}, flags...)...)
-		return err
-	}
-	configuration := &admissionregistrationv1.ValidatingWebhookConfiguration{}
-	trusts := func(want []byte) {
-		t.Helper()
-		harness.Must(t, cluster.Admin.Get(t.Context(), client.ObjectKey{Name: "stillpod"}, configuration))
-		for _, hook := range configuration.Webhooks {
-			if string(hook.ClientConfig.CABundle) != string(want) {
-				t.Errorf("%s trusts %.60q", hook.Name, hook.ClientConfig.CABundle)
-			}
-		}
-	}
-	injected, err := certs.NewAuthority()
-	harness.Must(t, err)
-	own, err := certs.NewAuthority()
-	harness.Must(t, err)
-
-	harness.Must(t, upgrade(""))
-	trusts(nil)
-	for i := range configuration.Webhooks {
-		configuration.Webhooks[i].ClientConfig.CABundle = injected.Cert
-	}
-	harness.Must(t, cluster.Admin.Update(t.Context(), configuration, client.FieldOwner("cert-manager-cainjector")))
-	harness.Must(t, upgrade("policy: {presets: [tekton]}"))
-	trusts(injected.Cert)
-
-	fromSecret := fmt.Sprintf("certificates: {source: secret, caBundle: %q}", own.Cert)
-	if err := upgrade(fromSecret); err == nil || !strings.Contains(err.Error(), "conflict") {
-		t.Errorf("the manual says that this needs --force-conflicts, but got %v", err)
-	}
-	harness.Must(t, upgrade(fromSecret, "--force-conflicts"))
-	trusts(own.Cert)
 }

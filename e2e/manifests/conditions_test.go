@@ -35,7 +35,8 @@ type router struct {
 func newRouter(t *testing.T) router {
 	r := router{compiler: cel.NewConditionCompiler(environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()))}
 	all := render(t, harness.Path("manifests"))
-	for _, hook := range ofKind[admissionregistrationv1.ValidatingWebhookConfiguration](t, all, "ValidatingWebhookConfiguration")[0].Webhooks {
+	for _, configuration := range ofKind[admissionregistrationv1.ValidatingWebhookConfiguration](t, all, "ValidatingWebhookConfiguration") {
+		hook := configuration.Webhooks[0]
 		if hook.ObjectSelector != nil {
 			t.Errorf("%s has an objectSelector, with which a pod could exempt itself", hook.Name)
 		}

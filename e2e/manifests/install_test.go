@@ -74,18 +74,17 @@ func TestTheManualsCustomProfileIsEnforced(t *testing.T) {
 	}
 
 	stillpod := harness.Stillpod(t, "--policy", policyFile)
-	configuration := ofKind[admissionregistrationv1.ValidatingWebhookConfiguration](t, all, "ValidatingWebhookConfiguration")[0]
-	for i, hook := range configuration.Webhooks {
-		configuration.Webhooks[i].ClientConfig = stillpod.ClientConfig(*hook.ClientConfig.Service.Path)
+	cluster := harness.Cluster(t, "")
+	admin := cluster.Admin
+	for _, configuration := range ofKind[admissionregistrationv1.ValidatingWebhookConfiguration](t, all, "ValidatingWebhookConfiguration") {
+		configuration.Webhooks[0].ClientConfig = stillpod.ClientConfig(*configuration.Webhooks[0].ClientConfig.Service.Path)
+		harness.Must(t, cluster.Create(configuration))
 	}
-	admin, err := client.New(harness.Cluster(t, "").Config, client.Options{})
-	harness.Must(t, err)
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "billing", Name: "web"},
 		Spec:       corev1.PodSpec{NodeName: "node-1", Containers: []corev1.Container{{Name: "app", Image: "example.com/web:1"}}},
 	}
 	harness.Must(t, errors.Join(
-		admin.Create(t.Context(), configuration),
 		admin.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "billing", Labels: map[string]string{"stillpod.dev/profile": "payments"}}}),
 		admin.Create(t.Context(), &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "billing", Name: "default"}}),
 		admin.Create(t.Context(), pod),

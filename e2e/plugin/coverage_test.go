@@ -21,10 +21,11 @@ func (s *suite) editedObjects(t *testing.T) {
 	entry := func(name, fields string) string {
 		return `{"webhooks": [{"name": "` + name + `.stillpod.dev", ` + fields + `}]}`
 	}
-	hooks := &registrationv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "stillpod"}}
-	binding := &registrationv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce"}}
-	enforcer := &registrationv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce"}}
-	reporter := &registrationv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-report"}}
+	hooks := &registrationv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce-strict"}}
+	adviser := &registrationv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-report-advise"}}
+	binding := &registrationv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce-strict"}}
+	enforcer := &registrationv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce-strict"}}
+	reporter := &registrationv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-report-advise"}}
 	const onlyPods = `[{"operations": ["UPDATE"], "apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"]}]`
 	for _, test := range []struct {
 		object      client.Object
@@ -36,16 +37,16 @@ func (s *suite) editedObjects(t *testing.T) {
 		{hooks, entry("enforce.strict", `"matchConditions": [{"name": "more", "expression": "request.namespace != 'empty'"}]`), "empty; .* has a match condition"},
 		{hooks, entry("enforce.strict", `"failurePolicy": "Ignore"`), "empty; .* fails open"},
 		{hooks, entry("enforce.strict", `"rules": `+onlyPods), "empty; .* has no rule for updates of pods/"},
-		{hooks, entry("advise", fmt.Sprintf(without, "advised")), "advised; the webhook advise.stillpod.dev does not select it"},
-		{binding, `{"spec": {"matchResources": {` + fmt.Sprintf(without, "empty") + `}}}`, "empty; the binding stillpod-enforce does not select it"},
-		{binding, `{"spec": {"matchResources": {"resourceRules": ` + onlyPods + `}}}`, ".*shop.*; the binding stillpod-enforce has no rule for updates of pods/"},
-		{binding, `{"spec": {"validationActions": ["Audit"]}}`, ".*shop.*; the binding stillpod-enforce lacks the action Deny"},
-		{reporter, `{"spec": {"matchResources": {"excludeResourceRules": ` + onlyPods + `}}}`, ".*advised.*; the binding stillpod-report has excludeResourceRules"},
+		{adviser, entry("advise", fmt.Sprintf(without, "advised")), "advised; the webhook advise.stillpod.dev does not select it"},
+		{binding, `{"spec": {"matchResources": {` + fmt.Sprintf(without, "empty") + `}}}`, "empty; the binding stillpod-enforce-strict does not select it"},
+		{binding, `{"spec": {"matchResources": {"resourceRules": ` + onlyPods + `}}}`, "empty; the binding stillpod-enforce-strict has no rule for updates of pods/"},
+		{binding, `{"spec": {"validationActions": ["Audit"]}}`, "empty; the binding stillpod-enforce-strict lacks the action Deny"},
+		{reporter, `{"spec": {"matchResources": {"excludeResourceRules": ` + onlyPods + `}}}`, ".*advised.*; the binding stillpod-report-advise has excludeResourceRules"},
 		{enforcer, `{"spec": {"matchConstraints": {` + fmt.Sprintf(without, "empty") + `, "resourceRules": ` + strings.Replace(onlyPods, `"pods"`, `"pods/*", "pods"`, 1) + `}}}`,
-			"empty; the policy stillpod-enforce does not select it"},
+			"empty; the policy stillpod-enforce-strict does not select it"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
-			s.install(t, s.stillpod, "", manifests.Options{Native: test.object != hooks})
+			s.install(t, s.stillpod, "", manifests.Options{Native: test.object != hooks && test.object != adviser})
 			harness.Must(t, s.run(t, "", "status", "-n", "advised").has("ok +coverage"))
 			harness.Must(t, s.Admin.Patch(t.Context(), test.object.DeepCopyObject().(client.Object), client.RawPatch(types.StrategicMergePatchType, []byte(test.patch))))
 			s.await(t, "status", 1, "problem +coverage +left out: "+test.want, `(empty +strict|advised +advise) \(left out\)`)
@@ -71,7 +72,8 @@ func (s *suite) switchedOff(t *testing.T) {
 			s.await(t, "status", 1, "problem +install +stillpod is installed in "+mode+" mode, but switched off", "fix: .*"+fix, own, "!helm")
 		})
 		t.Run(mode+" by Helm", func(t *testing.T) {
-			s.helm(t, "install", "guard", "manifests/chart", "-n", "stillpod", "--create-namespace", "--set", "mode="+mode+",policy.presets={tekton},certificates.source=openshift")
+			s.helm(t, "install", "guard", "manifests/chart", "-n", "stillpod", "--create-namespace", "--set", "mode="+mode+",certificates.source=openshift",
+				"--set-file", "policy="+compiledFile(t, policyHeader+"presets: [tekton]"))
 			t.Cleanup(func() { s.helm(t, "uninstall", "guard", "-n", "stillpod") })
 			s.emergency(t)
 			off := s.run(t, "", "status")

@@ -1,6 +1,8 @@
 package plugin
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,7 +55,7 @@ func (s *suite) firstDay(t *testing.T) {
 			if _, err := manifests.Admission(loaded, manifests.Options{}); err != nil || len(loaded.Warnings()) > 0 {
 				t.Errorf("got %v and %q", err, loaded.Warnings())
 			}
-			effective, err := loaded.MarshalJSON()
+			effective, err := json.Marshal(loaded.Exemptions())
 			if err != nil || strings.Contains(string(effective), `"\\*\n- reason: x\u2028"`) != (file == uncommented) {
 				t.Errorf("a kind must stay text, and no pattern: got %v and %s", err, effective)
 			}
@@ -63,9 +65,7 @@ func (s *suite) firstDay(t *testing.T) {
 		s.await(t, "init --as nobody", 2, `INCOMPLETE.*\n#   no tool was looked for: .*"serviceaccounts".*\n#   no pod was scanned: .*"pods"`, "kind: Policy", "!- tekton")
 	})
 
-	file := filepath.Join(t.TempDir(), "policy.yaml")
-	harness.Must(t, os.WriteFile(file, []byte(drafted.output), 0o600))
-	s.helm(t, "install", "stillpod", "manifests/chart", "-n", "stillpod", "--create-namespace", "--set", "mode=native", "--set-file", "policy="+file)
+	s.helm(t, "install", "stillpod", "manifests/chart", "-n", "stillpod", "--create-namespace", "--set", "mode=native", "--set-file", "policy="+compiledFile(t, drafted.output))
 	t.Cleanup(func() { s.helm(t, "uninstall", "stillpod", "-n", "stillpod") })
 	_, err := s.Client.CoreV1().Namespaces().Patch(t.Context(), "tenant", types.MergePatchType, []byte(`{"metadata": {"labels": {"stillpod.dev/profile": "protect"}}}`), metav1.PatchOptions{})
 	harness.Must(t, err)
@@ -89,6 +89,15 @@ func (s *suite) firstDay(t *testing.T) {
 			t.Errorf("%s, %s: got %v", test.user, test.patch, err)
 		}
 	}
+}
+
+func compiledFile(t *testing.T, policyFile string) string {
+	loaded, err := policy.Parse([]byte(policyFile))
+	harness.Must(t, err)
+	compiled, err := manifests.Compile(loaded)
+	path := filepath.Join(t.TempDir(), "compiled.yaml")
+	harness.Must(t, errors.Join(err, os.WriteFile(path, compiled, 0o600)))
+	return path
 }
 
 // helm runs in the top directory of the repository.

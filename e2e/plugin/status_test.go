@@ -39,8 +39,8 @@ func (s *suite) status(t *testing.T) {
 		s.await(t, "status --as responder --as-group system:masters --as-group stillpod:break-glass", 2, "stillpod:break-glass, which is never denied")
 		s.await(t, "status -o json", 0, `"mode": "native"`, `"name": "enforcement",\s+"state": "ok"`)
 
-		harness.Must(t, s.Admin.Delete(t.Context(), &registrationv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce"}}))
-		s.await(t, "status", 1, "stillpod-enforce has no binding", "problem +enforcement +profile protect should deny .* but it was accepted")
+		harness.Must(t, s.Admin.Delete(t.Context(), &registrationv1.ValidatingAdmissionPolicyBinding{ObjectMeta: metav1.ObjectMeta{Name: "stillpod-enforce-protect"}}))
+		s.await(t, "status", 1, "stillpod-enforce-protect has no binding", "problem +enforcement +profile protect should deny .* but it was accepted")
 	})
 	t.Run("edited objects", s.editedObjects)
 	t.Run("switched off", s.switchedOff)

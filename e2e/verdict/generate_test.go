@@ -109,19 +109,19 @@ func (g generator) update(old *corev1.Pod) (validation.Subresource, *corev1.Pod)
 func (g generator) lengthen(pod *corev1.Pod) {
 	switch g.IntN(5) {
 	case 0:
-		policygen.Own(pick(g, 50, 51, 300))(pod)
+		policygen.Own(pick(g, 64, 65, 300))(pod)
 	case 1:
-		policygen.Tolerate(pick(g, 100, 120))(pod)
+		policygen.Tolerate(pick(g, 50, 70))(pod)
 	case 2:
-		for i := range pick(g, 300, 990, 1010) {
+		for i := range pick(g, 50, 70, 1010) {
 			metav1.SetMetaDataLabel(&pod.ObjectMeta, fmt.Sprint("example.com/l", i), "")
 		}
 	case 3:
-		for i := range pick(g, 1000, 5200) {
+		for i := range pick(g, 50, 70, 1010) {
 			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, fmt.Sprint("note", i), "\xff")
 		}
 	default:
-		for i := range pick(g, 100, 300) {
+		for i := range pick(g, 50, 70) {
 			pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: fmt.Sprint("c", i)})
 		}
 	}

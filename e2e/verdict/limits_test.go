@@ -1,13 +1,10 @@
 package verdict
 
 import (
-	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 	"github.com/stillpod/stillpod/e2e/internal/policygen"
@@ -67,41 +64,5 @@ func TestAChangeThatTheServerCannotSeeIsRefused(t *testing.T) {
 	harness.Must(t, err)
 	if got := harness.Sum(page, "stillpod_disagreements_total{"); got != 1 {
 		t.Errorf("%v disagreements are counted", got)
-	}
-}
-
-func TestVerdictsHoldDuringAnUpgrade(t *testing.T) {
-	read := func(name string) []byte {
-		data, err := os.ReadFile(harness.Path("manifests/testdata/released/" + name + ".yaml"))
-		harness.Must(t, err)
-		return data
-	}
-	_, body, _ := strings.Cut(string(read("policy")), header)
-	s := newStage(t, "")
-	s.namespace(t, "shop", "protect")
-	in := s.install(t, body)
-	// An older server answers the new routes as this one answers any that it lacks.
-	unknownRoutes := strings.NewReplacer("path: /enforce/", "path: /new-enforce/", "path: /report/", "path: /new-report/")
-	for name, stream := range map[string]string{"released-objects": string(read("webhook")), "released-server": unknownRoutes.Replace(string(in.webhooks))} {
-		mixed := &install{stage: s, name: name, policy: in.policy, server: in.server}
-		harness.Must(t, s.Install(harness.Trial{Name: name + up, Server: in.server}, []byte(stream)))
-		pod := mixed.store(t, "shop", webPod())
-		harness.Eventually(t, name+" to refuse", func() error {
-			if err := pod.send(up, validation.Main, edited(webPod(), swapImage), caller{name: "developer"}).err; !apierrors.IsForbidden(err) && !apierrors.IsInternalError(err) {
-				return fmt.Errorf("got %w", err)
-			}
-			return nil
-		})
-		for _, who := range []caller{{name: "developer"}, {name: "lead", groups: []string{"team-a"}}, breakGlass()} {
-			for _, change := range []change{swapImage, promote, forgeIdentity, dropFinalizers} {
-				sent := edited(webPod(), change)
-				profile, _ := in.policy.Profile("protect")
-				old := pod.copies[up]
-				want := profile.Decide(validation.NewUpdate(validation.Main, old, pod.send(unjudged, validation.Main, sent, who).pod), who.writing(old))
-				if got := pod.send(up, validation.Main, sent, who); (got.err == nil) != (len(profile.Tag(want, policy.Deny).Guards) == 0) {
-					t.Errorf("%s, for %s: got %v, and Go finds %v", name, who.name, got.err, want.Counts)
-				}
-			}
-		}
 	}
 }

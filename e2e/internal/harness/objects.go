@@ -74,18 +74,6 @@ func (s *Server) ClientConfig(path string) admissionregistrationv1.WebhookClient
 	}
 }
 
-// ShippedWebhooks returns the configuration in manifests/base, calling this server.
-func (s *Server) ShippedWebhooks() (*admissionregistrationv1.ValidatingWebhookConfiguration, error) {
-	configuration, err := ReadYAML[admissionregistrationv1.ValidatingWebhookConfiguration]("manifests/base/webhooks.yaml")
-	if err != nil {
-		return nil, err
-	}
-	for i, hook := range configuration.Webhooks {
-		configuration.Webhooks[i].ClientConfig = s.ClientConfig(*hook.ClientConfig.Service.Path)
-	}
-	return configuration, nil
-}
-
 // A Trial is one install's admission objects, among others in one API server.
 type Trial struct {
 	// Name tells its objects from the others', and is the value of TrialLabel on the pods that they judge.

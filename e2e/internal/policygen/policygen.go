@@ -22,17 +22,12 @@ func Flow[T any](value T) string {
 }
 
 // Presets returns the name of each.
-func Presets() []string {
-	var catalog struct{ Presets map[string]json.RawMessage }
-	data, _ := policy.Catalog() // The package's own tests see to it.
-	_ = json.Unmarshal(data, &catalog)
-	return slices.Sorted(maps.Keys(catalog.Presets))
-}
+func Presets() []string { return slices.Sorted(maps.Keys(policy.Presets())) }
 
-// Large returns the body of a policy with 20 profiles, every preset and 100 exemptions.
-func Large() string {
+// Large returns the body of a policy with every preset, 100 exemptions and so many profiles of its own.
+func Large(profiles int) string {
 	body := "presets: " + Flow(Presets()) + "\nprofiles:\n" + ProbeProfile
-	for i := range 20 {
+	for i := range profiles {
 		body += fmt.Sprintf("  team-%d: {extends: strict, guards: {resize: audit, debug: warn}, frozen: {labels: [app, team-%[1]d.example.com/*]}}\n", i)
 	}
 	body += "exemptions:\n"

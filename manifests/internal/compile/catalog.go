@@ -23,7 +23,7 @@ type guardPieces struct{ Hint, Changed, Keys, Subject cel }
 // pieces has the definitions that the CEL exports, by the file that describes them.
 type pieces struct {
 	// verdict.cel
-	Enforce, Report, NativeReport, Explain, DeniedOutright, DeniedUnlessExempt, DeniedUnlessGranted cel
+	Enforce, EnforceOutright, Report, NativeReport, Explain, DeniedOutright, DeniedUnlessExempt, DeniedUnlessGranted cel
 	// exemptions.cel
 	Findings, Finding, GuardFires, Exemptions, Exemption cel
 	// keys/

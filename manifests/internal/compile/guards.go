@@ -69,6 +69,14 @@ func (c *compiler) findings(guards []policy.Guard) cel {
 	return c.Findings.fill(holes{"FINDINGS": optionalEntries(entries)})
 }
 
+// denied is true of exactly the updates that the profile denies.
+func (c *compiler) denied(p profile) cel {
+	if len(c.exemptionsFrom(p.deny)) == 0 {
+		return c.EnforceOutright.fill(holes{"FIRE": c.fire(p.deny)})
+	}
+	return c.verdict(c.Enforce, p, p.deny)
+}
+
 // verdict fills one of the two conditions that have to know exactly what the profile denies.
 func (c *compiler) verdict(condition cel, p profile, matched []policy.Guard) cel {
 	exemptions, denied := c.exemptionsFrom(p.deny), c.DeniedOutright

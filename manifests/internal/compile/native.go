@@ -26,7 +26,7 @@ func (c *compiler) policies() (objects []Object) {
 
 // enforcing matches exactly what the webhook does, so its validation has nothing left to decide.
 func (c *compiler) enforcing(p profile) registration.ValidatingAdmissionPolicySpec {
-	spec := c.podPolicy(p, p.deny, registration.Fail, "denied", c.verdict(c.Enforce, p, p.deny))
+	spec := c.podPolicy(p, p.deny, registration.Fail, "denied", c.denied(p))
 	if len(p.deny) > 0 {
 		exemptions := c.exemptionsFrom(p.deny)
 		left := c.left(c.findings(p.deny), len(exemptions) > 0, c.applying(exemptions, withoutReasons))

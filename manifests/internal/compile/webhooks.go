@@ -16,7 +16,7 @@ func ReportName(profile string) string { return "stillpod-report-" + profile }
 func (c *compiler) webhooks() (objects []Object) {
 	for _, p := range c.profiles {
 		enforce := newWebhook("enforce."+p.name+".stillpod.dev", "/enforce/"+p.name, registration.Fail, 3)
-		enforce.NamespaceSelector, enforce.MatchConditions = c.matching(p, p.deny, "denied", c.verdict(c.Enforce, p, p.deny))
+		enforce.NamespaceSelector, enforce.MatchConditions = c.matching(p, p.deny, "denied", c.denied(p))
 		report := newWebhook(p.name+".stillpod.dev", "/report/"+p.name, registration.Ignore, 2)
 		report.NamespaceSelector, report.MatchConditions = c.matching(p, p.all, "guarded-but-not-denied", c.verdict(c.Report, p, p.all))
 		objects = append(objects,
