@@ -16,7 +16,7 @@ func admission(t *testing.T, body string, options Options) ([]byte, error) {
 }
 
 func TestTheSameInputGivesTheSameBytes(t *testing.T) {
-	const body = "presets: [patroni]\nprofiles: {b: {extends: strict, frozen: {labels: [app], annotations: [a]}}, a: {guards: {image: audit}}, 'off': {}}"
+	const body = "presets: [tekton]\nprofiles: {b: {extends: strict, frozen: {labels: [app], annotations: [a]}}, a: {guards: {image: audit}}, 'off': {}}"
 	for _, options := range []Options{{Explain: true}, {Native: true}} {
 		first, err := admission(t, body, options)
 		for range 5 {
@@ -65,6 +65,9 @@ func TestWhatCannotBeInstalledIsRefusedClearly(t *testing.T) {
 		{repeat("exemptions", "- {reason: test, subjects: {groups: [eu-*-team-%d]}}\n", 40), Options{}, "it has 201 entries under groups"},
 		{repeat("exemptions", "- {reason: test, subjects: {groups: [g%d, h%[1]d-*]}}\n", 100), Options{}, "it has 201 entries under groups"},
 		{repeat("exemptions", strings.Replace(exemption, "x", "*", 1), 40), Options{}, "patterns under users, serviceAccounts, namespaces and pods"},
+		{"presets: [vault]", Options{}, "any tenant could claim the preset vault, so say where it runs; under presets, write: - {name: vault, namespace: NAMESPACE}"},
+		{"presets: [{name: patroni, namespace: db}, patroni]", Options{Native: true}, "{name: patroni, namespace: NAMESPACE}"},
+		{"presets: [vcluster]", Options{}, "{name: vcluster, namespace: NAMESPACE}"},
 		{"", Options{Namespace: "a}b"}, `"a}b" is not a namespace's name`},
 		{"", Options{Native: true, Explain: true}, "explanations come from the server"},
 	} {

@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"path"
@@ -21,10 +22,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	authenticationuser "k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/apiserver/pkg/authorization/authorizer"
+	"k8s.io/apiserver/pkg/cel/common"
 	"k8s.io/apiserver/pkg/cel/library"
 	"sigs.k8s.io/yaml"
 
@@ -60,8 +61,13 @@ type cluster struct {
 	// granted is the authorizer's answer, and asked has what it was asked.
 	granted bool
 	asked   []string
+	// kind, if set, is that of the requests' objects.
+	kind string
 	// wantsKeys fills in an outcome's found.
-	wantsKeys bool
+	wantsKeys  bool
+	evaluating bool
+	// trying names what is sent, for an error.
+	trying string
 }
 
 // onlyProfile starts a policy whose one profile with guards is named only, so that there is little to compile.
@@ -117,16 +123,9 @@ func (c *cluster) send(r request) (out outcome) {
 	selects := func(rules []registration.RuleWithOperations, selector *metav1.LabelSelector) bool {
 		parsed, err := metav1.LabelSelectorAsSelector(selector)
 		must(c.t, err)
-		return slices.Contains(rules[0].Resources, path.Join("pods", string(r.subresource))) && parsed.Matches(labels.Set(namespace))
+		return slices.Contains(rules[0].Resources, "pods/*") && parsed.Matches(labels.Set(namespace))
 	}
-	new := r.new.DeepCopy()
-	if !equality.Semantic.DeepEqual(r.old.Spec, new.Spec) {
-		new.Generation++
-	}
-	input := map[string]any{
-		"oldObject": unstructured(c.t, r.old), "object": unstructured(c.t, new),
-		"request": unstructured(c.t, &admissionv1.AdmissionRequest{Namespace: r.old.Namespace, Name: r.old.Name, SubResource: string(r.subresource), UserInfo: r.user}),
-	}
+	input := c.input(r)
 	authorize := library.NewAuthorizerVal(&authenticationuser.DefaultInfo{Name: r.user.Username}, authorizer.AuthorizerFunc(c.authorize))
 	input["authorizer"] = authorize
 	for _, hook := range c.hooks {
@@ -170,17 +169,25 @@ func (c *cluster) send(r request) (out outcome) {
 	return out
 }
 
+// input has the Go values that the API server has given the CEL since 1.37.
+func (c *cluster) input(r request) map[string]any {
+	new := r.new.DeepCopy()
+	if !equality.Semantic.DeepEqual(r.old.Spec, new.Spec) {
+		new.Generation++
+	}
+	return map[string]any{
+		"oldObject": common.SchemalessTypedToVal(r.old), "object": common.SchemalessTypedToVal(new),
+		"request": common.SchemalessTypedToVal(&admissionv1.AdmissionRequest{
+			Kind: metav1.GroupVersionKind{Kind: cmp.Or(c.kind, "Pod")}, Namespace: r.old.Namespace, Name: r.old.Name, SubResource: string(r.subresource), UserInfo: r.user,
+		}),
+	}
+}
+
 func (c *cluster) authorize(_ context.Context, a authorizer.Attributes) (authorizer.Decision, string, error) {
 	if c.asked = append(c.asked, path.Join(a.GetVerb(), a.GetAPIGroup(), a.GetResource(), a.GetNamespace(), a.GetName())); c.granted {
 		return authorizer.DecisionAllow, "", nil
 	}
 	return authorizer.DecisionNoOpinion, "", nil
-}
-
-func unstructured[T any](t testing.TB, object *T) map[string]any {
-	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	must(t, err)
-	return fields
 }
 
 // evaluate fails the test on any error, since an API server would leave the verdict to failurePolicy.
@@ -193,8 +200,11 @@ func (c *cluster) evaluate(expression string, input map[string]any) ref.Val {
 		must(c.t, err)
 		c.programs[expression] = program
 	}
+	c.evaluating = true
 	result, details, err := c.programs[expression].Eval(input)
-	must(c.t, err)
+	if c.evaluating = false; err != nil {
+		c.t.Fatal(c.trying, ": ", err)
+	}
 	c.dearest = max(c.dearest, *details.ActualCost())
 	return result
 }

@@ -26,7 +26,8 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 	t.Parallel()
 	type callers = []authenticationv1.UserInfo
 	ci, inGroup := callers{user("ci")}, func(groups ...string) authenticationv1.UserInfo { return user("developer", groups...) }
-	old := guardtest.Pod()
+	old, boundToNode := guardtest.Pod(), account("a/b", "", "node-1")
+	delete(boundToNode.Extra, "authentication.kubernetes.io/pod-uid")
 	for _, test := range []struct {
 		exemption       string
 		lifted, refused callers
@@ -43,8 +44,9 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 		{"subjects: {groups: ['*']}", callers{inGroup("a"), inGroup(numbered("g", 1000)...)}, callers{inGroup(), inGroup(numbered("g", 1001)...)}},
 		{"subjects: {groups: [g1]}", callers{inGroup(numbered("g", 1000)...), inGroup("g1", strings.Repeat("x", 50_000))}, callers{inGroup(numbered("g", 1001)...)}},
 		{"subjects: {groups: ['g*1']}", callers{inGroup("g1", strings.Repeat("é", 11_997))}, callers{inGroup("g1", strings.Repeat("é", 11_998))}},
+		{`subjects: {groups: ['CORP\dev', 'CORP\\ops-*']}`, callers{inGroup(`CORP\dev`), inGroup(`CORP\ops-1`)}, callers{inGroup("CORPdev"), inGroup("CORPops-1")}},
 		{"subjects: {self: true}", callers{account("a/b", "u", "")}, callers{account("a/b", "v", "node-1"), user("ci")}},
-		{"subjects: {ownNode: true}", callers{account("a/b", "v", "node-1")}, callers{account("a/b", "u", "node-2"), user("ci")}},
+		{"subjects: {ownNode: true}", callers{account("a/b", "v", "node-1")}, callers{account("a/b", "u", "node-2"), user("ci"), boundToNode}},
 		{"subjects: {self: true, ownNode: true, serviceAccounts: [a/b], users: [ci]}",
 			callers{account("a/b", "u", ""), account("a/b", "", "node-1")}, callers{account("a/b", "", ""), account("a/c", "u", "node-1"), user("ci")}},
 		{"subjects: {serviceAccounts: ['*/web'], ownNamespace: true}", callers{account("shop/web", "", "")}, callers{account("shop2/web", "", ""), account("shop/db", "", "")}},

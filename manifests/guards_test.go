@@ -7,8 +7,11 @@ import (
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
 )
 
@@ -35,11 +38,12 @@ func TestNativeModeNamesWhatChanged(t *testing.T) {
 	}
 	for _, want := range []string{
 		"stillpod's profile denying refuses this change. Guard image: container proxy goes to proxy:2; instead: put the new image",
-		"Guard image: container app goes to web:2, and 1 more;", "Guard owners: an owner of kind Secret;", "Guard identity-labels: label job-name;",
+		"Guard image: container app goes to web:2, and 1 more;", "Guard owners: an owner of kind Secret;", "Guard identity-labels: key job-name;",
 		"Guard source-annotations: annotation kubernetes.io/config.seen;", "Guard node-status: podIPs in the status;", "Guard frozen: key pinned;",
 		"Guard tolerations: a longer stay under every taint;", "Guard tolerations: a longer stay under the taint repair;", "Guard labels: label tier;",
 		"Guard deadline: activeDeadlineSeconds is set or lowered;", "Guard debug: debug container trace runs trace:1;", "Guard resize: memory grows;",
 		"Guard readiness: phase in the status;", "Guard finalizers: the finalizer example.com/hold is added;", "ask for an exemption from this guard",
+		"Guard dynamic: the spec changes through pods/future;",
 	} {
 		if !strings.Contains(messages, want) {
 			t.Errorf("no message has %q", want)
@@ -75,6 +79,61 @@ func TestOnlySomeProfilesJudgeUnscheduledPods(t *testing.T) {
 	for profile, want := range map[string]bool{"protect": true, "strict": false} {
 		if got := c.agree(profile, request{profile, validation.Main, old, edited(old, setImage("web:2")), user("developer")}).Allowed(); got != want {
 			t.Errorf("%s allows it: %t", profile, got)
+		}
+	}
+}
+
+func TestOnlyAPodIsJudged(t *testing.T) {
+	t.Parallel()
+	c, old := install(t, ""), guardtest.Pod()
+	c.kind = "Scale"
+	if got := c.send(request{"strict", "scale", old, edited(old, setImage("web:2"), relabel("l", 1)), user("developer")}); got.routes != nil || got.refusal != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheOtherGuardsOnTheSpecLeaveAnUnknownSubresourceToDynamic(t *testing.T) {
+	t.Parallel()
+	c, old := install(t, "exemptions: [{reason: test, subjects: {users: [ci]}, guards: [dynamic], match: [dynamic]}]"), guardtest.Pod()
+	new := edited(old, containers(3, "web:2"), tolerate("t", 1, corev1.TolerationOpExists, ""), debuggers(1), func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(1)) })
+	for subresource, want := range map[validation.Subresource]string{"dynamic": "exempt", "future": "deny"} {
+		if got := c.agree(string(subresource), request{"strict", subresource, old, new, user("ci")}); got.Outcome() != want || len(got.Findings) != 1 {
+			t.Errorf("%s: got %v", subresource, got.Counts)
+		}
+	}
+}
+
+func TestALabelThatNamesNoProfileGetsStrict(t *testing.T) {
+	t.Parallel()
+	for _, defaultProfile := range []string{"advise", "strict", "off"} {
+		c := install(t, "defaultProfile: "+defaultProfile)
+		got := c.send(request{"removed", validation.Main, guardtest.Pod(), edited(guardtest.Pod(), finalizers(1)), user("developer")})
+		if !slices.Contains(got.routes, "/enforce/strict") || policy.ParseTag(got.refusal).Profile != "strict" {
+			t.Errorf("with the default %s: got %+v", defaultProfile, got)
+		}
+	}
+}
+
+// From 1.37 an API server gives the CEL its own Go values, and == on a struct compares each quantity in it by value.
+// The test is not parallel, since it has to swap that comparison for one that tells.
+func TestNoQuantityIsComparedAsPartOfAStruct(t *testing.T) {
+	c, compared := install(t, "profiles: {all: "+guardtest.Profile("deny")+"}\nexemptions: [{reason: test, subjects: {users: [ci]}}]"), 0
+	usual := equality.Semantic.Copy()
+	t.Cleanup(func() { equality.Semantic = usual })
+	equality.Semantic = usual.Copy()
+	must(t, equality.Semantic.AddFunc(func(a, b resource.Quantity) bool {
+		compared += map[bool]int{true: 1}[c.evaluating]
+		return a.Cmp(b) == 0
+	}))
+	if c.evaluate("object.spec != oldObject.spec", c.input(request{old: guardtest.Pod(), new: guardtest.Pod()})); compared == 0 {
+		t.Fatal("the test cannot see a comparison")
+	}
+	for _, e := range guardtest.Examples(t, "..") {
+		for _, padding := range []change{nil, all(volumes(65, "1Mi"), statuses(numbered("c", 65), 1)), containers(65, "web:1")} {
+			compared = 0
+			if c.send(request{"all", e.Subresource, edited(e.Old, padding), edited(e.New, padding), user("ci")}); compared > 0 {
+				t.Fatalf("%s, %s: %d are", e.Guard, e.Name, compared)
+			}
 		}
 	}
 }

@@ -143,7 +143,9 @@ func (u Update) callersMistake(findings []origin.Finding, byKubernetes bool) (Ca
 	case guess == CauseManifest:
 		return guess, "; " + guess.Advice()
 	case guess == CauseOldClient && onlyRemoved:
-		return guess, "; if that was not meant, an old client may be dropping fields it does not know: upgrade it, or send a patch"
+		return guess, "; if that was not meant, an old client may be dropping fields it does not know: upgrade it, or have it write only what it changes"
+	case onlyRemoved && findings[0].Path.String() == "spec.tolerations":
+		return CauseEdit, "; if that was not meant, its client wrote a list of its own over the stored one: have it keep the pod's tolerations"
 	default:
 		return CauseEdit, ""
 	}
@@ -162,7 +164,7 @@ func (u Update) guess(plugin suspect, byKubernetes, callerWrote bool) suspect {
 	case likely == CauseManifest:
 		return suspect{likely, likely.Advice()}
 	case likely == CauseOldClient && callerWrote: // A field that was filled in at creation has no owner to lose.
-		return suspect{likely, "fields were only removed, so an old client may be dropping those it does not know: upgrade it, or send a patch; otherwise look for a mutating webhook"}
+		return suspect{likely, "an old client may be dropping fields it does not know: upgrade it, or have it write only what it changes; otherwise look for a mutating webhook"}
 	case likely == CauseReordered:
 		return suspect{likely, "Kubernetes compares containers by position; if you sent no new order, " + anyMutator}
 	default:

@@ -70,7 +70,7 @@ func (c Cause) Advice() string {
 	case CauseMutatingWebhook:
 		return "if you did not make this change, the likeliest cause is a mutating webhook that also runs on UPDATE; limit it to CREATE"
 	case CauseOldClient:
-		return "fields were only removed, so the likeliest cause is an old client dropping fields it does not know; upgrade it, or send a patch"
+		return "fields were only removed, so the likeliest cause is an old client dropping fields it does not know; upgrade it, or have it write only what it changes"
 	case CauseManifest:
 		return "the likeliest cause is a manifest written over a live pod, without what the cluster added to it; use kubectl apply or a patch, not replace"
 	case CauseReordered:

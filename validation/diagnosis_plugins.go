@@ -24,8 +24,8 @@ const anyMutator = "look for a mutating webhook, policy or plugin that also runs
 // about which a plugin's traces say more than the record.
 func (u Update) findPlugins(findings []origin.Finding) map[origin.Origin]suspect {
 	found := map[origin.Origin]suspect{}
-	limitRanged, merged := u.limitRangerRan(), u.tolerationsWereMerged()
-	forcedPuller := sync.OnceValue(u.forcedPuller)
+	limitRanged, merged := u.limitRangerRan(), u.tolerationsWereMerged(u.new.Spec.Tolerations)
+	forcedPuller, tolerationMerger := sync.OnceValue(u.forcedPuller), sync.OnceValue(u.tolerationMerger)
 	for i := range findings {
 		f := &findings[i]
 		switch path := f.Path.String(); {
@@ -37,8 +37,7 @@ func (u Update) findPlugins(findings []origin.Finding) map[origin.Origin]suspect
 			if f.Origin == origin.Caller {
 				f.Origin = origin.Unknown // The list is recorded as a whole, and both may have changed it.
 			}
-			found[f.Origin] = suspect{CausePlugin, "the PodTolerationRestriction plugin dropped a toleration that another one covers; " +
-				"add none that covers a stored one, or recreate the pod"}
+			found[f.Origin] = tolerationMerger()
 		case f.Origin != origin.Caller && u.subresource == Main && isForcedPull(f.Change):
 			found[f.Origin] = forcedPuller()
 		}
@@ -75,13 +74,25 @@ func (u Update) forcedPuller() suspect {
 	return suspect{CauseMutatingWebhook, "a mutating webhook or policy forces pulls, as the AlwaysPullImages plugin does for a new image; limit it to CREATE"}
 }
 
+// tolerationMerger tells an update that adds the wider toleration from a pod that has always had both.
+// A later plugin can add the wider one at creation, and then does so to the next pod too.
+func (u Update) tolerationMerger() suspect {
+	const dropped = "the PodTolerationRestriction plugin dropped a toleration that another one covers; "
+	stored := tolerationSet(u.old.Spec.Tolerations)
+	kept := slices.DeleteFunc(slices.Clone(u.new.Spec.Tolerations), func(t corev1.Toleration) bool { _, had := stored[withoutSeconds(t)]; return !had })
+	if u.tolerationsWereMerged(kept) {
+		return suspect{CausePlugin, dropped + "in the pod's template, give it the operator Exists"}
+	}
+	return suspect{CausePlugin, dropped + "add none that covers a stored one, or recreate the pod"}
+}
+
 // tolerationsWereMerged recognises what PodTolerationRestriction leaves: memory pressure is
 // tolerated, and each toleration that has gone is covered by one that is left.
-func (u Update) tolerationsWereMerged() bool {
+func (u Update) tolerationsWereMerged(left []corev1.Toleration) bool {
 	if u.subresource != Main {
 		return false
 	}
-	kept := tolerationSet(u.new.Spec.Tolerations)
+	kept := tolerationSet(left)
 	covered := func(t corev1.Toleration) bool {
 		for _, effect := range []corev1.TaintEffect{t.Effect, ""} {
 			for _, wider := range []corev1.Toleration{

@@ -92,7 +92,7 @@ func TestDiagnose(t *testing.T) {
 			want: "admission admission-plugin true", says: "the AlwaysPullImages plugin sets",
 		},
 		"pulls forced with no new image": {given: ownsArgs, change: all(labelled, pull), want: "admission mutating-webhook true", says: "AlwaysPullImages"},
-		"PodTolerationRestriction":       {given: redundant, change: all(labelled, dropFirst), want: "admission admission-plugin true", says: "PodTolerationRestriction"},
+		"PodTolerationRestriction":       {given: redundant, change: all(labelled, dropFirst), want: "admission admission-plugin true", says: "give it the operator Exists"},
 		"the same, as the caller adds one": {
 			given: redundant, change: all(dropFirst, tolerate("spot", ""), record(other, entry("editor", now, tolerations))),
 			want: "unknown admission-plugin false", says: "PodTolerationRestriction",

@@ -29,6 +29,8 @@ func prepare(subresource Subresource, old, sent *corev1.Pod) *corev1.Pod {
 	case EphemeralContainers:
 		pod.ObjectMeta = metadataForSpecSubresource(old, sent)
 		pod.Spec.EphemeralContainers = sent.Spec.EphemeralContainers
+	default: // It may take anything.
+		pod = *sent
 	}
 	restoreMetadata(&old.ObjectMeta, &pod.ObjectMeta)
 	return &pod

@@ -31,7 +31,7 @@ func qosClasses(spec *corev1.PodSpec) []corev1.PodQOSClass {
 	}
 	pod := spec.Resources
 	switch {
-	case pod == nil:
+	case pod == nil, hasOnlyPIDs(pod):
 		return []corev1.PodQOSClass{qosClass(ofContainers...)}
 	case len(pod.Requests)+len(pod.Limits) == 0:
 		// Only 1.37 ignores an empty block.
@@ -44,6 +44,12 @@ func qosClasses(spec *corev1.PodSpec) []corev1.PodQOSClass {
 		fill(&withLimits.Limits, name, implied)
 	}
 	return []corev1.PodQOSClass{qosClass(*pod), qosClass(*withLimits)}
+}
+
+// hasOnlyPIDs is true of a limit that 1.38 has added, and that does not count towards the class.
+func hasOnlyPIDs(pod *corev1.ResourceRequirements) bool {
+	_, limited := pod.Limits["pids"]
+	return limited && len(pod.Requests)+len(pod.Limits) == 1
 }
 
 func qosClass(all ...corev1.ResourceRequirements) corev1.PodQOSClass {

@@ -136,14 +136,14 @@ func checkInitContainerRestarts(r *reporter, path *field.Path, old, new []corev1
 }
 
 // withOldMemoryVolumeSizes hides the one change that a volume allows: a memory-backed emptyDir
-// going from one size to another.
+// changing its limit. From 1.38 it can also gain or lose one.
 func withOldMemoryVolumeSizes(old, new []corev1.Volume) []corev1.Volume {
-	sized := func(dir *corev1.EmptyDirVolumeSource) bool {
-		return dir != nil && dir.Medium == corev1.StorageMediumMemory && dir.SizeLimit != nil && dir.SizeLimit.Sign() > 0
+	inMemory := func(dir *corev1.EmptyDirVolumeSource) bool {
+		return dir != nil && dir.Medium == corev1.StorageMediumMemory && (dir.SizeLimit == nil || dir.SizeLimit.Sign() >= 0)
 	}
 	rest := slices.Clone(new)
 	for i := range min(len(old), len(new)) {
-		if sized(old[i].EmptyDir) && sized(new[i].EmptyDir) {
+		if inMemory(old[i].EmptyDir) && inMemory(new[i].EmptyDir) {
 			dir := *new[i].EmptyDir
 			dir.SizeLimit = old[i].EmptyDir.SizeLimit
 			rest[i].EmptyDir = &dir

@@ -157,7 +157,25 @@ func TestStatusRules(t *testing.T) {
 }
 
 func TestResizeRules(t *testing.T) {
+	scratch := func(medium corev1.StorageMedium, size *resource.Quantity) podtest.Change {
+		return func(p *corev1.Pod) {
+			p.Spec.Volumes = []corev1.Volume{{Name: "scratch", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: medium, SizeLimit: size}}}}
+		}
+	}
+	size, memory := new(resource.MustParse("64Mi")), corev1.StorageMediumMemory
 	runRuleTests(t, validation.Resize, map[string]ruleTest{
+		"a volume in memory gains a limit": {given: scratch(memory, nil), change: scratch(memory, size)},
+		"a volume in memory loses it":      {given: scratch(memory, size), change: scratch(memory, nil)},
+		"a volume on disk loses it":        {given: scratch("", size), change: scratch("", nil), want: "resize-immutable spec.volumes[0].emptyDir.sizeLimit"},
+		"a pids limit keeps the class": {
+			given: func(p *corev1.Pod) {
+				p.Spec.Resources = &corev1.ResourceRequirements{Limits: corev1.ResourceList{"pids": resource.MustParse("100")}}
+			},
+			change: func(p *corev1.Pod) {
+				app(p).Resources = corev1.ResourceRequirements{Requests: podtest.Resources("0", "0"), Limits: podtest.Resources("0", "0")}
+			},
+			want: "qos-class spec",
+		},
 		"cpu":               {change: limit("cpu", "2")},
 		"discarded image":   {change: func(p *corev1.Pod) { app(p).Image = "" }},
 		"below the request": {change: limit("memory", "1Mi"), want: "resize-value spec.containers[0].resources.requests[memory]"},

@@ -10,6 +10,7 @@ package validation
 
 import (
 	"iter"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,10 +27,16 @@ const (
 	EphemeralContainers Subresource = "ephemeralcontainers"
 )
 
-// Known reports whether this build has rules for s.
-func (s Subresource) Known() bool {
-	return s == Main || s == Status || s == Resize || s == EphemeralContainers
+// Dynamic is a subresource of Kubernetes 1.38 that can add and remove containers. It has no rules here.
+const Dynamic Subresource = "dynamic"
+
+// KnownSubresources returns those that have rules.
+func KnownSubresources() []Subresource {
+	return []Subresource{Main, Status, Resize, EphemeralContainers}
 }
+
+// Known reports whether this build has rules for s.
+func (s Subresource) Known() bool { return slices.Contains(KnownSubresources(), s) }
 
 // ValidatePodUpdate returns what Kubernetes would refuse in an update to the pod itself.
 // For a subresource, use [NewUpdate].
@@ -60,6 +67,9 @@ func (u Update) Pods() (old, new *corev1.Pod) { return u.old, u.new }
 // Violations yields each broken rule, in a stable order.
 func (u Update) Violations() iter.Seq[Violation] {
 	return func(yield func(Violation) bool) {
+		if !u.subresource.Known() {
+			return
+		}
 		r := &reporter{stored: u.old, yield: yield}
 		checkMetadata(r, u.subresource, &u.old.ObjectMeta, &u.new.ObjectMeta)
 		switch u.subresource {

@@ -13,9 +13,13 @@ import (
 func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 	// If only a grant lifts a denial, and the API server has let the update through, it has found one.
 	profile = profile.With(policy.Circumstances{Granted: verdict == asAllowed})
+	decide := profile.DecideAccepted
+	if verdict == asJudged {
+		decide = profile.Decide
+	}
 	return func(request *call) admissionv1.AdmissionResponse {
 		update := validation.NewUpdate(request.Subresource, request.Old, request.New)
-		decision := profile.Decide(update, request.User)
+		decision := decide(update, request.User)
 		if verdict.overrule(&decision) {
 			h.metrics.disagreements.WithLabelValues(profile.Name(), string(verdict)).Inc()
 			h.logger.Warn("the API server's verdict is not this server's, and stands", append(request.logFields(), zap.String("route", string(verdict)))...)

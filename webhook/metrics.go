@@ -36,7 +36,7 @@ func newMetrics(config Config) *metrics {
 		decisions:     counter("stillpod_decisions_total", "Pod updates judged, by their strongest action.", "profile", "subresource", "decision"),
 		guardFindings: counter("stillpod_guard_findings_total", "Guarded changes.", "profile", "guard", "action"),
 		ruleDenials: counter("stillpod_rule_denials_total",
-			"Updates denied for breaking a rule. In a cluster, one means that this build is older than the cluster.", "profile"),
+			"Updates that broke a rule. In a cluster, one means that this build is older than the cluster.", "profile"),
 		exemptions:   counter("stillpod_exemptions_used_total", "Updates in which an exemption lifted a guard, by its reason.", "exemption"),
 		explanations: counter("stillpod_explanations_total", "Refusals by Kubernetes that were explained, by likely cause.", "cause"),
 		badRequests:  counter("stillpod_bad_requests_total", "Requests that got an HTTP error instead of a verdict.", "code"),
@@ -77,14 +77,14 @@ func newMetrics(config Config) *metrics {
 }
 
 func (m *metrics) countDecision(profile string, subresource validation.Subresource, decision policy.Decision) {
-	if !subresource.Known() {
+	if !subresource.Known() && subresource != validation.Dynamic {
 		subresource = "other"
 	}
 	m.decisions.WithLabelValues(profile, cmp.Or(string(subresource), "none"), decision.Outcome()).Inc()
 	for kind, count := range decision.Counts {
 		if kind.Guard != "" {
 			m.guardFindings.WithLabelValues(profile, kind.Guard, string(kind.Action)).Add(float64(count))
-		} else if kind.Action == policy.Deny {
+		} else if kind.Action != policy.Warn {
 			m.ruleDenials.WithLabelValues(profile).Inc()
 		}
 	}

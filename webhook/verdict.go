@@ -16,7 +16,7 @@ const (
 	asAllowed verdict = "report"
 )
 
-// overrule brings a decision into line with the verdict, and reports whether it had to. It leaves the rules alone.
+// overrule brings a decision into line with the verdict, and reports whether it had to.
 func (v verdict) overrule(decision *policy.Decision) bool {
 	var denied []policy.Kind
 	for kind := range decision.Counts {

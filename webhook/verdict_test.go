@@ -11,7 +11,7 @@ import (
 
 func TestARoutesVerdictStands(t *testing.T) {
 	swap := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Spec.Containers[0].Image = "other" })
-	relabel := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Labels["tier"] = "front" })
+	hold := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Finalizers = []string{"example.com/hold"} })
 	illegal := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Spec.Hostname = "other" })
 	nothing := edited(t, func(*admissionv1.AdmissionRequest, *corev1.Pod) {})
 	for _, test := range []struct {
@@ -22,12 +22,12 @@ func TestARoutesVerdictStands(t *testing.T) {
 		disagrees int
 	}{
 		{"enforce", swap, 403, "[stillpod profile=protect guards=image]", 0},
-		{"enforce", relabel, 403, "this server does not see", 1},
+		{"enforce", hold, 403, "this server does not see", 1},
 		{"enforce", nothing, 403, "this server does not see", 1},
 		{"report", swap, 0, "(guard image)", 1},
-		{"report", relabel, 0, "(guard labels)", 0},
+		{"report", hold, 0, "(guard finalizers)", 0},
 		{"report", nothing, 0, "", 0},
-		{"report", illegal, 422, "spec.hostname", 0},
+		{"report", illegal, 0, "", 0},
 	} {
 		f := newFixture(t)
 		response := f.verdict(t, post("/"+test.route+"/protect", test.body))
@@ -44,7 +44,7 @@ func TestARoutesVerdictStands(t *testing.T) {
 
 func TestWhatOnlyOneSideKnowsOfAnExemption(t *testing.T) {
 	swap := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Spec.Containers[0].Image = "other" })
-	relabel := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Labels["tier"] = "front" })
+	hold := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Finalizers = []string{"example.com/hold"} })
 	const future, past, granted = "subjects: {users: ['*']}, until: 2999-01-01", "subjects: {users: ['*']}, until: 2001-01-01", "subjects: {granted: true}"
 	for _, test := range []struct {
 		exemption, route string
@@ -53,7 +53,7 @@ func TestWhatOnlyOneSideKnowsOfAnExemption(t *testing.T) {
 	}{
 		{future, "enforce", swap, "exempt"},
 		{past, "enforce", swap, "deny"},
-		{future, "enforce", relabel, "deny"}, // It lifts only a warning, so the CEL has seen something else.
+		{future, "enforce", hold, "deny"}, // It lifts only a warning, so the CEL has seen something else.
 		{"subjects: {users: ['*']}", "enforce", swap, "deny"},
 		{granted, "report", swap, "exempt"},
 		{granted, "enforce", swap, "deny"},
@@ -88,5 +88,21 @@ func TestHelpEndsEveryDenialAndWarning(t *testing.T) {
 		if !strings.HasSuffix(said, " "+help) {
 			t.Errorf("%s: got %s", route, said)
 		}
+	}
+}
+
+// Kubernetes has accepted the update, so it is this build's rules that are behind.
+func TestABrokenRuleIsOnlyRecordedForAnAPIServer(t *testing.T) {
+	newer := edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) {
+		pod.Spec.Hostname, pod.Spec.Containers[0].Image = "other", "other"
+	})
+	f := fixtureWith(t, "exemptions: [{reason: why, subjects: {users: ['*']}, until: 2999-01-01}]")
+	for route, want := range map[string]bool{"report": true, "enforce": true, "validate": false} {
+		if got := f.verdict(t, post("/"+route+"/protect", newer)); got.Allowed != want || got.Warnings != nil || !strings.Contains(got.AuditAnnotations["findings"], "spec.hostname") {
+			t.Errorf("%s: got %+v", route, got)
+		}
+	}
+	if !strings.Contains(f.probe("/metrics").Body.String(), `stillpod_rule_denials_total{profile="protect"} 3`) {
+		t.Error("they are not counted")
 	}
 }

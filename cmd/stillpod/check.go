@@ -41,7 +41,7 @@ func checkCommand() *cobra.Command {
 	f.register(cmd)
 	f.cluster.register(cmd)
 	f.output.Register(cmd)
-	cmd.Flags().StringVar(&f.subresource, "subresource", "", "`name` of the endpoint: status, resize or ephemeralcontainers (default: the pod itself)")
+	cmd.Flags().StringVar(&f.subresource, "subresource", "", "`name` of the endpoint: status, resize, ephemeralcontainers or dynamic (default: the pod itself)")
 	cmd.Flags().StringVar(&f.user, "as", "", "`user` who makes the update, for exemptions")
 	cmd.Flags().StringArrayVar(&f.groups, "as-group", nil, "`group` of that user; repeat for more")
 	return cmd
@@ -75,8 +75,8 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) error {
 }
 
 func (f *checkFlags) read(cmd *cobra.Command, args []string) (request podfile.Request, err error) {
-	if !validation.Subresource(f.subresource).Known() {
-		return request, fmt.Errorf("unknown subresource %q; choose from status, resize, ephemeralcontainers", f.subresource)
+	if named := validation.Subresource(f.subresource); !named.Known() && named != validation.Dynamic {
+		return request, fmt.Errorf("unknown subresource %q; choose from status, resize, ephemeralcontainers, dynamic", f.subresource)
 	}
 	switch stdin := cmd.InOrStdin(); {
 	case len(args) == 1:

@@ -42,7 +42,7 @@ const (
 	// everyKey lacks only until, which is never compiled, and frozen annotations, which make an annotation no routine update.
 	everyKey = `help: Ask the platform team
 breakGlassGroups: [sre]
-profiles: {protect: {guards: {labels: warn, readiness: deny, finalizers: warn, resize: warn}, frozen: {labels: [app]}}}
+profiles: {protect: {guards: {labels: warn, readiness: deny}, frozen: {labels: [app]}}}
 exemptions:
 - {reason: hotfix, subjects: {groups: ["team-*"]}, namespaces: [shop], pods: ["checkout-*"], guards: [image], match: ["example.com/*"]}
 - {reason: granted, subjects: {granted: true}, guards: [owners, debug]}
@@ -78,7 +78,7 @@ func (b *bench) cluster() error {
 	for _, policy := range []struct {
 		what, body string
 		updates    []update
-	}{{"the built-in policy", labelsWarn, updates()}, {"every preset, guard and key", everyKey + "presets: " + policygen.Flow(policygen.Presets()), updates()[:2]}} {
+	}{{"the built-in policy", labelsWarn, updates()}, {"every preset, guard and key", everyKey + policygen.AllPresets(), updates()[:2]}} {
 		file, err := b.policyFile(policy.body)
 		if err != nil {
 			return err

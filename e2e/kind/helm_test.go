@@ -76,7 +76,7 @@ func (c *cluster) helmLosesNoRequest(t *testing.T) {
 	refusedBy(busy, `"enforce.strict.stillpod.dev" denied`)
 	billing.refused(t, "names no profile", "label", "namespace", billing.name, "stillpod.dev/profile=payments")
 
-	const withPayments = exemptRelabeller + "profiles: {payments: {extends: protect, guards: {labels: deny, debug: off}}}\n"
+	const withPayments = exemptRelabeller + "profiles: {payments: {extends: protect, guards: {debug: off}}}\n"
 	apply("upgrade", "webhook", withPayments)
 	billing.must(t, "label", "namespace", billing.name, "stillpod.dev/profile=payments")
 	refusedBy(billing, `"enforce.payments.stillpod.dev" denied`)
@@ -94,10 +94,7 @@ func (c *cluster) helmLosesNoRequest(t *testing.T) {
 	refusedBy(billing, `"enforce.payments.stillpod.dev" denied`)
 
 	helm("rollback", "stillpod", "1", "--wait")
-	harness.Eventually(t, "the profile payments to go", func() error {
-		_, err := billing.kubectl("", "label", "pod/web", "tier=front", "--dry-run=server")
-		return err
-	})
+	refusedBy(billing, `"enforce.strict.stillpod.dev" denied`) // Its profile has gone.
 	refusedBy(busy, `"enforce.strict.stillpod.dev" denied`)
 
 	helm("uninstall", "stillpod", "--wait")

@@ -7,7 +7,7 @@ const failedClosed = "failed calling webhook"
 func (c *cluster) outageWedgesNothing(t *testing.T) {
 	own := namespace{c, "stillpod"}
 	protected, strict := c.namespaceWithPod(t, "protect-down", "protect"), c.namespaceWithPod(t, "held", "strict")
-	strict.must(t, "patch", "pod/web", "-p", `{"metadata": {"finalizers": ["example.com/hold"]}}`)
+	strict.must(t, "patch", "pod/web", "-p", `{"metadata": {"finalizers": ["example.com/hold"]}}`, "--as=responder", "--as-group=system:masters", "--as-group=stillpod:break-glass")
 
 	own.must(t, "scale", "deployment/stillpod", "--replicas=0")
 	own.must(t, "wait", "--for=delete", "pod", ownPods, timeout)
@@ -30,8 +30,8 @@ func (c *cluster) outageWedgesNothing(t *testing.T) {
 		strict.must(t, "patch", "pod/web", "--type=merge", "-p", `{"metadata": {"finalizers": null}}`)
 		strict.must(t, "wait", "--for=delete", "pod/web", timeout)
 	})
-	t.Run("a relabel passes under protect", func(t *testing.T) {
-		protected.must(t, "label", "pod/web", "role=primary")
+	t.Run("what protect only warns of passes", func(t *testing.T) {
+		protected.must(t, "patch", "pod/web", "--dry-run=server", "-p", `{"metadata": {"finalizers": ["example.com/hold"]}}`)
 	})
 	t.Run("an unscheduled pod is free under protect", func(t *testing.T) {
 		protected.must(t, "run", "gated", "--image=localhost/workload:1", `--overrides={"spec": {"schedulingGates": [{"name": "example.com/wait"}]}}`)

@@ -59,10 +59,10 @@ func admissionObjects(all objects) objects {
 }
 
 func TestTheChartAndTheCommandAgree(t *testing.T) {
-	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/db17023.yaml"))
+	stored, err := os.ReadFile(harness.Path("validation/policy/testdata/03b845d.yaml"))
 	harness.Must(t, err)
 	bodies := []string{
-		"", strings.SplitN(string(stored), header, 2)[1],
+		"", strings.Split(strings.SplitN(string(stored), header, 2)[1], "- reason: for a time")[0],
 		"defaultProfile: off\nlockLabel: true\nexcludedNamespaces: [b, a, a, \"123\"]\nprofiles:\n  a: {rules: off, guards: {image: off}}\n  \"1\": {}\nexemptions:",
 		"presets: [tekton, tekton, {name: vault, serviceAccounts: [a/b]}]\nexemptions: [{reason: ' a ', subjects: {users: [a], self: false}}]",
 		"help: >\n  Ask\n  <us>\nbreakGlassGroups: [sre]\nexemptions: [{reason: break-glass, subjects: {groups: [sre]}}, {reason: a, subjects: {granted: true, self: false}, pods: [a]}]",
@@ -186,10 +186,10 @@ func TestAnUntilRollsThePodsAndLeavesTheObjects(t *testing.T) {
 // Helm keeps a release as JSON that is compressed and then in base64. A dry run prints that JSON.
 func TestWhatCompilesFitsAHelmRelease(t *testing.T) {
 	var largest []byte
-	for profiles := 20; largest == nil; profiles-- {
+	for profiles := 12; largest == nil; profiles-- {
 		loaded, err := policy.Parse([]byte(header + policygen.Large(profiles)))
 		harness.Must(t, err)
-		if largest, err = manifests.Compile(loaded, manifests.Native); err != nil && !strings.Contains(err.Error(), "too large for Helm") || err == nil && profiles == 20 {
+		if largest, err = manifests.Compile(loaded, manifests.Native); err != nil && !strings.Contains(err.Error(), "too large for Helm") || err == nil && profiles == 12 {
 			t.Fatalf("with %d profiles, got %v", profiles, err)
 		}
 		t.Log(profiles, " more profiles: ", err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -85,8 +86,9 @@ func (l live) installed(t *testing.T) objects {
 	return all
 }
 
-// settles waits until the cluster has exactly these objects, each webhook trusts the issued certificate, and these profiles refuse a swap.
-func (l live) settles(t *testing.T, step string, want objects, refusing ...string) {
+// settles waits until the cluster has exactly these objects, each webhook trusts the issued certificate, and a swap
+// in each of the two namespaces is refused by the given profile, or passes for "".
+func (l live) settles(t *testing.T, step string, want objects, refusing [2]string) {
 	t.Helper()
 	harness.Eventually(t, step, func() error {
 		installed := l.installed(t)
@@ -101,9 +103,9 @@ func (l live) settles(t *testing.T, step string, want objects, refusing ...strin
 				}
 			}
 		}
-		for _, profile := range []string{"protect", "payments"} {
-			if err := l.swap(t, profile); (err != nil) != slices.Contains(refusing, profile) || err != nil && !strings.Contains(err.Error(), "enforce") {
-				return fmt.Errorf("a swap under %s gets %w", profile, err)
+		for i, namespace := range []string{"protect", "payments"} {
+			if err := l.swap(t, namespace); (err == nil) != (refusing[i] == "") || err != nil && !regexp.MustCompile("enforce[.-]"+refusing[i]).MatchString(err.Error()) {
+				return fmt.Errorf("a swap in %s gets %w", namespace, err)
 			}
 		}
 		return nil
@@ -128,7 +130,7 @@ func (l live) trusts(t *testing.T, bundle []byte) error {
 // A state is a release's values, and the profiles that then refuse a swap.
 type state struct {
 	step, values string
-	refusing     []string
+	refusing     [2]string
 	// revision, if set, is that of the earlier state which Helm rolls back to.
 	revision string
 }
@@ -137,16 +139,16 @@ func lifeOfARelease(t *testing.T) []state {
 	const explain, native = "explain: true\n", "mode: native\n"
 	payments := asValues(t, "profiles: {payments: {extends: protect}}")
 	softened := asValues(t, "profiles: {payments: {extends: strict}, protect: {extends: advise}}")
-	builtin, both := []string{"protect"}, []string{"protect", "payments"}
+	builtin, both := [2]string{"protect", "strict"}, [2]string{"protect", "payments"}
 	return []state{
 		{"install", explain, builtin, ""},
 		{"add a profile", explain + payments, both, ""},
 		{"roll back", explain, builtin, "1"},
 		{"add it again", explain + payments, both, ""},
-		{"soften protect", explain + softened, []string{"payments"}, ""},
+		{"soften protect", explain + softened, [2]string{"", "payments"}, ""},
 		{"roll that back", explain + payments, both, "4"},
 		{"switch to native mode", native + payments, both, ""},
-		{"soften protect there", native + softened, []string{"payments"}, ""},
+		{"soften protect there", native + softened, [2]string{"", "payments"}, ""},
 		{"roll back to webhook mode", explain + payments, both, "6"},
 		{"remove the profile", "", builtin, ""},
 	}
@@ -161,7 +163,7 @@ func TestTheLifeOfAReleaseWithCertManager(t *testing.T) {
 			_, err := helm(t, s.values, "upgrade", "--install", "--reset-values", l.kubeconfig)
 			harness.Must(t, err)
 		}
-		l.settles(t, s.step, mustTemplate(t, s.values), s.refusing...)
+		l.settles(t, s.step, mustTemplate(t, s.values), s.refusing)
 	}
 
 	own, err := certs.NewAuthority()
@@ -174,7 +176,7 @@ func TestTheLifeOfAReleaseWithCertManager(t *testing.T) {
 	harness.Must(t, err)
 
 	l.run(t, nil, "helm", "uninstall", "stillpod")
-	l.settles(t, "uninstall", nil)
+	l.settles(t, "uninstall", nil, [2]string{})
 }
 
 func TestTheSameLifeWithServerSideApply(t *testing.T) {
@@ -185,10 +187,10 @@ func TestTheSameLifeWithServerSideApply(t *testing.T) {
 		stream, err = helm(t, s.values, "template")
 		harness.Must(t, err)
 		l.run(t, stream, "tools/kubectl", "apply", "--server-side", "--prune", "--applyset=applied", "-f-")
-		l.settles(t, s.step, mustTemplate(t, s.values), s.refusing...)
+		l.settles(t, s.step, mustTemplate(t, s.values), s.refusing)
 	}
 	l.run(t, stream, "tools/kubectl", "delete", "-f-")
-	l.settles(t, "uninstall", nil)
+	l.settles(t, "uninstall", nil, [2]string{})
 }
 
 // With no pruning, only an object that is printed again can be softened.
@@ -197,14 +199,14 @@ func TestAPlainApplySoftensAProfile(t *testing.T) {
 	for _, mode := range []string{"webhook", "native"} {
 		var stream []byte
 		for _, s := range []state{
-			{"install", asValues(t, "profiles: {payments: {extends: protect}}"), []string{"protect", "payments"}, ""},
-			{"soften", asValues(t, "profiles: {payments: {extends: upstream}, protect: {extends: advise}}"), nil, ""},
+			{"install", asValues(t, "profiles: {payments: {extends: protect}}"), [2]string{"protect", "payments"}, ""},
+			{"soften", asValues(t, "profiles: {payments: {extends: upstream}, protect: {extends: advise}}"), [2]string{}, ""},
 		} {
 			var err error
 			stream, err = helm(t, s.values, "template", "--set=mode="+mode)
 			harness.Must(t, err)
 			l.run(t, stream, "tools/kubectl", "apply", "-f-")
-			l.settles(t, s.step, mustTemplate(t, s.values, "--set=mode="+mode), s.refusing...)
+			l.settles(t, s.step, mustTemplate(t, s.values, "--set=mode="+mode), s.refusing)
 		}
 		l.run(t, stream, "tools/kubectl", "delete", "-f-")
 	}

@@ -50,7 +50,7 @@ func (s *suite) status(t *testing.T) {
 		mislabelled := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "typo", Labels: map[string]string{"stillpod.dev/profile": "protcet"}}}
 		harness.Eventually(t, "the check on labels to go", func() error { return s.Create(mislabelled) })
 		s.install(t, nil, "", manifests.Options{Native: true})
-		s.await(t, "status", 1, `the label of typo is "protcet", which names no profile, so it has advise`, "fix: kubectl label --overwrite namespace typo")
+		s.await(t, "status", 1, `the label of typo is "protcet", which names no profile in the installed policy, so it has strict`, "fix: kubectl label --overwrite namespace typo")
 		mislabelled.Labels["stillpod.dev/profile"] = "off"
 		harness.Must(t, s.Admin.Update(t.Context(), mislabelled))
 	})

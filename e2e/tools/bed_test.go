@@ -92,7 +92,7 @@ func (b *bed) denials() float64 {
 
 func newBed(t *testing.T, part string) *bed {
 	file := filepath.Join(t.TempDir(), "policy.yaml")
-	const lead = "apiVersion: stillpod.dev/v1\nkind: Policy\nprofiles: {strict: {guards: {readiness: deny, finalizers: deny}}}\n"
+	const lead = "apiVersion: stillpod.dev/v1\nkind: Policy\n"
 	harness.Must(t, os.WriteFile(file, []byte(lead+part), 0o600))
 	loaded, err := policy.Load(file)
 	harness.Must(t, err)

@@ -35,7 +35,7 @@ func filesIn(t *testing.T, files map[string]string) string {
 }
 
 func TestPatroni(t *testing.T) {
-	needs(t, "presets: [patroni]", func(b *bed) func() error {
+	needs(t, "presets: [{name: patroni, namespace: "+namespace+"}]", func(b *bed) func() error {
 		postgres, _ := filepath.Glob("/usr/lib/postgresql/*/bin")
 		harness.Must(b.t, unless(len(postgres) > 0, "install Debian's patroni and postgresql"))
 		config := b.account("shop/app", b.pod("db-0", "labels: {app: db, cluster-name: db}"))
@@ -62,7 +62,7 @@ func TestPatroni(t *testing.T) {
 }
 
 func TestVault(t *testing.T) {
-	needs(t, "presets: [vault]", func(b *bed) func() error {
+	needs(t, "presets: [{name: vault, namespace: "+namespace+"}]", func(b *bed) func() error {
 		config := b.account("shop/app", b.pod("vault-0", "labels: {app: vault}"))
 		server, err := url.Parse(config.Host)
 		harness.Must(b.t, err)

@@ -55,10 +55,10 @@ func TestNothingGetsPastAndNobodyIsBlocked(t *testing.T) {
 	const main, status = validation.Main, validation.Status
 	s := newStage(t, "")
 	s.namespace(t, "shop", "strict")
-	in := s.install(t, `presets: [tekton, patroni]
+	in := s.install(t, `presets: [tekton, {name: patroni, namespace: shop}]
 exemptions: [{reason: a virtual node, subjects: {users: [provider]}, guards: [node-status]}]
 profiles:
-  strict: {guards: {readiness: deny, finalizers: deny}, frozen: {labels: [app], annotations: [example.com/*]}}
+  strict: {frozen: {labels: [app], annotations: [example.com/*]}}
 `+probeProfile)
 	developer, tekton := caller{name: "developer"}, caller{name: "system:serviceaccount:tekton-pipelines:tekton-pipelines-controller"}
 	patroni, node := caller{name: "system:serviceaccount:shop:db", self: true}, caller{name: "system:node:node-1", groups: []string{"system:nodes"}}

@@ -27,7 +27,7 @@ func some[T any](g generator, most int, values ...T) []T {
 func namespaces() map[string]string {
 	return map[string]string{
 		"shop": "protect", "shop-eu": "strict", "db": "one", "tools": "two", "advised": "advise",
-		"plain": "", "misspelt": "protec", "infra": "strict", "free": "off", "mirror": "upstream",
+		"plain": "", "infra": "strict", "free": "off", "mirror": "upstream",
 	}
 }
 

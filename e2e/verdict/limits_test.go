@@ -27,7 +27,7 @@ func (s stored) want(t *testing.T, what string, pod *corev1.Pod, who caller, den
 func TestNoInputReachesTheBudget(t *testing.T) {
 	s := newStage(t, "")
 	s.namespace(t, "shop", "protect")
-	in := s.install(t, policygen.Dear()+"profiles:\n"+probeProfile)
+	in := s.install(t, policygen.Dear()+"profiles:\n  protect: {guards: {labels: warn}}\n"+probeProfile)
 	developer := caller{name: "developer"}
 
 	pod, crowded := in.store(t, "shop", webPod()), caller{name: "developer", groups: policygen.Groups(199)}

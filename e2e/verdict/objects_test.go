@@ -113,7 +113,7 @@ func TestNativeMessagesAndRecords(t *testing.T) {
 	auditLog := filepath.Join(t.TempDir(), "audit.log")
 	s := newStage(t, auditLog)
 	s.namespace(t, "shop", "protect")
-	pod := s.install(t, "profiles:\n  protect: {guards: {deadline: audit}, frozen: {annotations: [token]}}\n"+probeProfile).store(t, "shop", webPod())
+	pod := s.install(t, "profiles:\n  protect: {guards: {labels: warn, deadline: audit}, frozen: {annotations: [token]}}\n"+probeProfile).store(t, "shop", webPod())
 	send := func(changes ...change) answer {
 		return pod.send(native, validation.Main, edited(webPod(), changes...), caller{name: "developer"})
 	}
@@ -126,7 +126,7 @@ func TestNativeMessagesAndRecords(t *testing.T) {
 		}
 	}
 	says(fmt.Sprint(send(swapImage).err), "stillpod's profile protect", "Guard image: container app goes to web:10; instead: ")
-	says(send(promote, func(pod *corev1.Pod) { pod.Labels["tier"] = "" }).warnings, "stillpod's profile protect", "Guard labels: label ", ", and 1 more; instead: ", "frozen")
+	says(send(promote, func(pod *corev1.Pod) { pod.Labels["tier"] = "" }).warnings, "stillpod's profile protect", "Guard labels: label ", ", and 1 more; instead: ")
 	if refusal := fmt.Sprint(send(func(pod *corev1.Pod) { pod.Annotations = map[string]string{"token": "s3cr3t"} }).err); strings.Contains(refusal, "s3cr3t") {
 		t.Errorf("an annotation's value is in %q", refusal)
 	} else {

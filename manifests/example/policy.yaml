@@ -7,7 +7,7 @@ breakGlassGroups: [sre-break-glass]
 profiles:
   protect:
     frozen: {labels: [app]}
-presets: [patroni]
+presets: [{name: patroni, namespace: db}]
 exemptions:
 - reason: the release job pins images by digest
   subjects: {serviceAccounts: [ci/release]}

@@ -56,6 +56,7 @@ cases:
   expect: deny
   guards: [node-status]
 - name: Patroni labels its own pod
+  namespace: db
   as: {self: true}
   patch: {metadata: {labels: {role: primary}}}
   expect: exempt

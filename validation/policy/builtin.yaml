@@ -8,40 +8,42 @@ profiles:
   advise:
     rules: deny
     unscheduled: allow
-    guards:
+    guards: &warn
       image: warn
       owners: warn
+      labels: warn
       identity-labels: warn
       source-annotations: warn
-      node-status: warn
       frozen: warn
+      node-status: warn
+      deadline: warn
+      dynamic: warn
       tolerations: warn
+      debug: warn
+      resize: warn
+      readiness: warn
+      finalizers: warn
   protect:
     rules: deny
     unscheduled: allow
-    guards:
+    guards: &protect
+      <<: *warn
       image: deny
       owners: deny
+      labels: deny
       identity-labels: deny
       source-annotations: deny
-      node-status: deny
       frozen: deny
-      tolerations: warn
-      labels: warn
-      deadline: warn
-      debug: warn
+      node-status: deny
+      deadline: deny
+      dynamic: deny
   strict:
     rules: deny
     unscheduled: check
     guards:
-      image: deny
-      owners: deny
-      identity-labels: deny
-      source-annotations: deny
-      node-status: deny
-      frozen: deny
+      <<: *protect
       tolerations: deny
-      labels: deny
-      deadline: deny
       debug: deny
       resize: deny
+      readiness: deny
+      finalizers: deny

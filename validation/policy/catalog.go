@@ -28,16 +28,16 @@ func Limits() map[string]int { return limit.ByName() }
 type Guard struct {
 	Name string
 	// Resources are those, such as pods/status, whose updates it has to see.
-	Resources             []string
-	AllKeys, KeysOfOthers []string
-	NeedsFrozenKeys       bool
-	Remedy, DeniedRemedy  string
+	Resources                                        []string
+	AllKeys, KeysOfOthers, LabelKeys, AnnotationKeys []string
+	NeedsFrozenKeys                                  bool
+	Remedy                                           string
 }
 
 // Catalog describes every guard, in the order of their findings.
 func Catalog() (catalog []Guard) {
 	for _, g := range guards.All() {
-		entry := Guard{g.Name, nil, g.AllKeys, g.KeysOfOthers, g.NeedsFrozenKeys, g.Remedy, g.DeniedRemedy}
+		entry := Guard{g.Name, nil, g.AllKeys, g.KeysOfOthers, g.LabelKeys, g.AnnotationKeys, g.NeedsFrozenKeys, g.Remedy}
 		for _, subresource := range g.On {
 			entry.Resources = append(entry.Resources, path.Join("pods", string(subresource)))
 		}

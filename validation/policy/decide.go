@@ -43,6 +43,15 @@ func (p *Profile) Decide(update validation.Update, user authenticationv1.UserInf
 	return p.decide(update, user, rules)
 }
 
+// DecideAccepted is [Profile.Decide] for an update that an API server has validated. If it breaks a
+// rule, the cluster is newer than this build, so that is only recorded.
+func (p *Profile) DecideAccepted(update validation.Update, user authenticationv1.UserInfo) Decision {
+	if p.spec.Rules == Off {
+		return p.decide(update, user, Off)
+	}
+	return p.decide(update, user, Audit)
+}
+
 // Predict is [Profile.Decide] for a whole cluster, whose API server holds unscheduled pods to
 // the rules too. A profile that does not trust the rules to deny still gets warnings.
 func (p *Profile) Predict(update validation.Update, user authenticationv1.UserInfo) Decision {

@@ -143,7 +143,7 @@ func TestAProgramIsToldOfExemptions(t *testing.T) {
 		{user("system:serviceaccount:db:operator"), swapImage, "if this is the job of db/operator, give it an exemption"},
 		{user("system:serviceaccount:tekton-pipelines:tekton-pipelines-controller"), swapImage, "add the preset tekton"},
 		{user("system:serviceaccount:tekton-pipelines:tekton-pipelines-controller"), label("tier", "a"), "give it an exemption"},
-		{boundTo("shop:db", "web-uid", "node-1"), label("role", "primary"), "if this pod runs patroni"},
+		{boundTo("shop:db", "web-uid", "node-1"), label("role", "primary"), "if this caller is patroni, add that preset to the policy with the namespace shop"},
 		{user("developer"), func(p *corev1.Pod) { swapImage(p); p.Annotations["note"] = "b" }, "a mutating webhook may have changed the image"},
 	} {
 		lines := profile(t, "strict", "").Decide(update(validation.Main, nil, test.change), test.caller).Describe(policy.Deny, validation.Effect{})
@@ -159,7 +159,7 @@ func TestADenialCanBeActedOn(t *testing.T) {
 	want := []string{
 		`spec.containers[0].image (guard image): container "app" goes from "web:1" to "web:2" outside any rollout`,
 		"effect: the update restarts container app",
-		"instead: put the new image in the pod template of Deployment web",
+		"instead: put the new image in the pod template of Deployment web; if it is there already, delete this pod",
 		"if you meant only to remove a finalizer, a mutating webhook may have made this change; limit it to CREATE",
 	}
 	if !slices.Equal(got, want) {

@@ -72,6 +72,7 @@ func TestAStoredPolicyLoadsWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := loaded.Settings()
+		got.Unplaced = nil
 		if got.Exemptions = got.Exemptions[len(got.Exemptions)-len(test.settings.Exemptions):]; !reflect.DeepEqual(got, test.settings) {
 			t.Errorf("%s: got %+v", release, got)
 		}
@@ -139,7 +140,6 @@ func TestABadPolicyNamesThePlaceAndTheChoices(t *testing.T) {
 		"lockLabel: maybe":                                                 "lockLabel: must be true or false",
 		"profiles: {a: {frozen: {label: [app]}}}":                          `unknown key "label"; choose from annotations, labels`,
 		"presets: [{namespace: ci}]":                                       "presets[0]: needs a name",
-		"presets: [{name: vault, namespace: ci}]":                          "names no service account to move",
 		"presets: [{name: tekton, serviceAccounts: []}]":                   "presets[0].serviceAccounts: is empty",
 		"presets: [{name: tekton, namespace: ci, serviceAccounts: [a/b]}]": "has both",
 		"exemptions: [{subjects: {users: [&a " + strings.Repeat("x", 1<<19) + strings.Repeat(", *a", 200) + "]}}]": "aliases expand to more than 64 MiB",
@@ -191,6 +191,7 @@ func TestWhatCannotMeanWhatItSaysLoadsWithAWarning(t *testing.T) {
 		exemption + "subjects: {users: [ci]}\n  until: 2001-01-01":                     "line 6: exemptions[0].until: 2001-01-01 has passed",
 		"presets: [patroni]\nprofiles:\n  protect: {frozen: {labels: ['ro*']}}":        `line 5: profiles.protect.frozen: freezes "role", which the preset patroni has to change`,
 		"presets: [kueue]\nprofiles: {strict: {frozen: {labels: [kueue.x-k8s.io/a]}}}": "the preset kueue",
+		"presets: [{name: vault, serviceAccounts: ['*/vault']}]":                       "in every namespace, and any tenant can make one",
 		"breakGlassGroups: ['system:authenticated']":                                   "switches every guard off",
 
 		exemption + "subjects: {serviceAccounts: ['*/*'], ownNamespace: true}\n  namespaces: [shop]":                                                        "",

@@ -17,7 +17,7 @@ func TestUntil(t *testing.T) {
 		protect := profile(t, "protect", "exemptions: [{reason: hotfix, subjects: {users: [ci]}, until: "+until+"}]")
 		for now, want := range map[time.Time]bool{end.Add(-time.Nanosecond): true, end: false} {
 			decision := protect.With(policy.Circumstances{Now: now}).Decide(update(validation.Main, nil, swapImage), user("ci"))
-			if decision.Allowed() != want || decision.NeedsTheServer != want {
+			if decision.Allowed() != want || decision.NeedsTheServer != want || strings.Contains(decision.Findings[0].Remedy, `"hotfix" has lapsed`) == want {
 				t.Errorf("%s, at %s: got %+v", until, now, decision.Findings)
 			}
 		}

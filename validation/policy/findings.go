@@ -44,11 +44,15 @@ func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.
 		if len(p.guards) == 0 || !p.judges(old) || p.Excludes(old.Namespace) || update.Subresource() == validation.Status && caller.IsKubelet(user, old) {
 			return
 		}
+		endpoint := update.Subresource()
+		if !endpoint.Known() {
+			endpoint = validation.Dynamic
+		}
 		changes, totals := make([][]guard.Change, len(p.guards)), map[Action]keyTotals{}
 		for i := range p.guards {
-			if g := &p.guards[i]; slices.Contains(g.On, update.Subresource()) {
+			if g := &p.guards[i]; slices.Contains(g.On, endpoint) {
 				action := p.Action(g.Name)
-				changes[i] = g.Find(guard.Edit{Old: old, New: new, Frozen: &p.frozen, Denied: action == Deny})
+				changes[i] = g.Find(guard.Edit{Subresource: update.Subresource(), Old: old, New: new, Frozen: &p.frozen})
 				totals[action] = totals[action].plus(g, changes[i])
 			}
 		}
@@ -78,6 +82,7 @@ func (p *Profile) judge(guardName string, totals keyTotals, w writer, granted bo
 		return !e.isTemporary() && (!e.Subjects.Granted || granted && action == Deny)
 	})
 	temporaryFor := w.lifting(p.policy.exemptions, guardName, totals, func(e Exemption) bool { return e.isTemporary() && !e.HasEnded(now) })
+	lapsedFor := w.lifting(p.policy.exemptions, guardName, totals, func(e Exemption) bool { return e.HasEnded(now) })
 	presetFor := w.lifting(p.policy.shipped, guardName, totals, func(Exemption) bool { return true })
 	return func(c guard.Change) Finding {
 		finding := Finding{
@@ -88,14 +93,16 @@ func (p *Profile) judge(guardName string, totals keyTotals, w writer, granted bo
 			finding.liftedBy = &e.Exemption
 		}
 		// A service account is a program, which cannot take advice meant for a person.
-		switch fits := presetFor(c.Key); {
+		switch lapsed, fits := lapsedFor(c.Key), presetFor(c.Key); {
 		case finding.liftedBy != nil:
 			finding.Action, finding.Exemption = Exempt, finding.liftedBy.Reason
-		case fits != nil && fits.Subjects.named():
-			finding.Preset, finding.Remedy = fits.preset, "add the preset "+fits.preset+" to the policy, which exempts this service account"
+		case lapsed != nil:
+			finding.Remedy = "the exemption " + text.Quote(lapsed.Reason) + " has lapsed (until " + lapsed.Until + "); ask for it to be extended, or " + c.Remedy
+		case fits != nil && isClaimable(fits.Exemption):
+			finding.Remedy = "if this caller is " + fits.preset + ", add that preset to the policy with the namespace " + text.Plain(w.pod.Namespace) + "; otherwise give it an exemption"
 		case fits != nil:
-			finding.Remedy = "if this pod runs " + fits.preset + ", add that preset to the policy; otherwise give it an exemption"
-		case w.account != "" && action == Deny:
+			finding.Preset, finding.Remedy = fits.preset, "add the preset "+fits.preset+" to the policy, which exempts this service account"
+		case w.account != "":
 			finding.Remedy = "if this is the job of " + text.Plain(w.account) + ", give it an exemption in the policy; otherwise " + c.Remedy
 		}
 		return finding

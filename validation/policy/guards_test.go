@@ -139,7 +139,7 @@ func TestFrozenKeys(t *testing.T) {
 	for name, want := range map[string]string{
 		"protect": "deny frozen metadata.labels[app], deny frozen metadata.annotations[note]",
 		"child":   "deny frozen metadata.labels[app]",
-		"thawed":  "warn labels metadata.labels[app]",
+		"thawed":  "deny labels metadata.labels[app]",
 		"strict":  "deny labels metadata.labels[app]",
 	} {
 		var got []string
@@ -148,7 +148,7 @@ func TestFrozenKeys(t *testing.T) {
 			if strings.Contains(finding.Reason, podtest.Secret) {
 				t.Errorf("an annotation's value is in %q", finding.Reason)
 			}
-			if finding.Guard == "labels" && (!strings.Contains(finding.Reason, "out of its ReplicaSet") || !strings.Contains(finding.Remedy, map[policy.Action]string{policy.Warn: "frozen", policy.Deny: "exemption"}[finding.Action])) {
+			if finding.Guard == "labels" && (!strings.Contains(finding.Reason, "out of its ReplicaSet") || !strings.Contains(finding.Remedy, "exemption")) {
 				t.Errorf("the danger or its cure is missing from %+v", finding)
 			}
 		}

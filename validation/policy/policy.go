@@ -22,6 +22,9 @@ import (
 // DefaultProfile applies where neither the caller nor the policy file names one. It denies only what Kubernetes would.
 const DefaultProfile = "advise"
 
+// FallbackProfile applies in a cluster where a namespace's label names no profile, as after one is removed.
+const FallbackProfile = "strict"
+
 //go:embed builtin.yaml presets/*.yaml
 var embedded embed.FS
 
@@ -150,6 +153,8 @@ type Settings struct {
 	BreakGlassGroups   []string
 	// Exemptions are those of the presets and the files.
 	Exemptions []Exemption
+	// Unplaced names the presets that any tenant could claim, since the policy does not say where their tool runs.
+	Unplaced []string
 }
 
 // Settings returns a copy of the policy's.
@@ -160,6 +165,11 @@ func (p *Policy) Settings() Settings {
 	}
 	for _, e := range p.exemptions {
 		settings.Exemptions = append(settings.Exemptions, e.clone())
+	}
+	for _, use := range p.source.Presets {
+		if use.Namespace == "" && use.ServiceAccounts == nil && isClaimable(use.exemptions()[0]) {
+			settings.Unplaced = append(settings.Unplaced, use.Name)
+		}
 	}
 	return settings
 }

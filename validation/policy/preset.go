@@ -43,15 +43,22 @@ func readPresetUse(n node) presetUse {
 		"namespace":       func(n node) { u.Namespace = readNamespace(n) },
 		"serviceAccounts": func(n node) { u.ServiceAccounts = n.nonEmptyList(readServiceAccount, "to keep the preset's own") },
 	})
-	switch preset := presetExemptions(u.Name); {
-	case preset == nil:
+	switch {
+	case u.Name == "":
 		n.fail("needs a name; choose from " + strings.Join(presetNames(), ", "))
 	case u.Namespace != "" && u.ServiceAccounts != nil:
 		n.fail("has both namespace and serviceAccounts; each account names its own namespace")
-	case u.Namespace != "" && len(preset[0].Subjects.ServiceAccounts) == 0:
-		n.fail("preset " + u.Name + " names no service account to move; to narrow it, give serviceAccounts")
+	case slices.ContainsFunc(u.ServiceAccounts, isInAnyNamespace):
+		n.warn("trusts an account of that name in every namespace, and any tenant can make one; name the namespace")
 	}
 	return u
+}
+
+func isInAnyNamespace(account string) bool { return strings.HasPrefix(account, "*/") }
+
+// isClaimable reports whether any tenant could pass for the tool that a preset's exemption is for.
+func isClaimable(e Exemption) bool {
+	return e.Subjects.ServiceAccounts == nil || slices.ContainsFunc(e.Subjects.ServiceAccounts, isInAnyNamespace)
 }
 
 func readNamespace(n node) string {
@@ -67,6 +74,8 @@ func (u presetUse) exemptions() []Exemption {
 		accounts := &exemptions[i].Subjects.ServiceAccounts
 		if u.ServiceAccounts != nil {
 			*accounts = slices.Clone(u.ServiceAccounts)
+		} else if u.Namespace != "" && *accounts == nil {
+			*accounts = []string{u.Namespace + "/*"}
 		} else if u.Namespace != "" {
 			for j, account := range *accounts {
 				_, name, _ := strings.Cut(account, "/")

@@ -181,6 +181,7 @@ func TestAPresetForAToolInstalledOtherwise(t *testing.T) {
 		{"vertical-pod-autoscaler", grow, "kube-system:prod-vertical-pod-autoscaler-updater", "vpa:vertical-pod-autoscaler-updater"},
 		{"{name: vertical-pod-autoscaler, namespace: vpa}", grow, "vpa:vertical-pod-autoscaler-updater", "kube-system:vpa-updater"},
 		{"{name: strimzi, serviceAccounts: [messaging/operator]}", grow, "messaging:operator", "kafka:strimzi-cluster-operator"},
+		{"{name: patroni, namespace: shop}", promote, "shop:web", "tenant:web"},
 		{"{name: patroni, serviceAccounts: ['*/postgres-pod']}", promote, "shop:postgres-pod", "shop:web"},
 	} {
 		strict := profile(t, "strict", "presets: ["+test.preset+"]")

@@ -45,6 +45,13 @@ func TestHistory(t *testing.T) {
 				unseen(func(p *corev1.Pod) { p.DeletionTimestamp = new(metav1.NewTime(podtest.Started())) }).patch("next", swapImage),
 			"1 image next", Coverage{Updates: 1, Judged: 1},
 		},
+		"a write to a later subresource": {
+			newStory(nil).patch("dev", func(p *corev1.Pod) {
+				p.Spec.Containers = append(p.Spec.Containers, corev1.Container{Name: "extra", Image: "x"})
+			}).
+				with(`"subresource":""`, `"subresource":"dynamic"`).patch("next", relabel),
+			"1 dynamic dev, 1 labels next", Coverage{Updates: 2, Judged: 2},
+		},
 		"a missing write":  {newStory(nil).unseen(func(p *corev1.Pod) { p.Spec.Hostname = "other" }).patch("next", swapImage).patch("last", nil), "", Coverage{Updates: 2, Judged: 1, Gaps: 1}},
 		"another pod":      {newStory(nil).unseen(func(p *corev1.Pod) { p.UID = "other" }).patch("next", swapImage).patch("last", nil), "", Coverage{Updates: 2, Judged: 1, NoHistory: 1}},
 		"an older pod":     {late, "1 labels dev", Coverage{Updates: 2, Judged: 1, NoHistory: 1}},

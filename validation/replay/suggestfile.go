@@ -90,7 +90,7 @@ func (r *Report) comments(groups []Group, unnamed, overflow int) []byte {
 	}
 	for _, name := range slices.Sorted(maps.Keys(ownToken)) {
 		accounts := slices.Compact(slices.Sorted(slices.Values(ownToken[name])))
-		comments = fmt.Appendf(comments, "# The preset %s fits writes by %s. If that is what they run, use it in place of their exemptions.\n", name, text.List(accounts))
+		comments = fmt.Appendf(comments, "# The preset %s fits writes by %s. If that is what they run, use it for those serviceAccounts in place of their exemptions.\n", name, text.List(accounts))
 	}
 	return comments
 }

@@ -114,9 +114,9 @@ func (e *event) kind() (kind writeKind, isWrite bool) {
 		case e.status.Code == http.StatusCreated:
 			return created, true // by server-side apply
 		case e.status.Code >= http.StatusBadRequest:
-			return refused, ref.Subresource.Known()
+			return refused, true
 		}
-		return updated, ref.Subresource.Known()
+		return updated, true
 	case e.verb == "delete":
 		return deleted, ref.Subresource == ""
 	default:

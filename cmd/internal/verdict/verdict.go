@@ -120,12 +120,11 @@ func ImpliedGroups(user string) []string {
 	return groups
 }
 
-// EveryGuard returns a profile under which each guard denies, whether or not a built-in one has it.
+// EveryGuard returns a profile under which each guard denies.
 func EveryGuard() (*policy.Profile, error) {
-	guards := strings.Join(policy.Guards(), ": deny, ") + ": deny"
-	loaded, err := policy.Parse([]byte("{apiVersion: stillpod.dev/v1, kind: Policy, profiles: {strict: {guards: {" + guards + "}}}}"))
+	builtin, err := policy.Load()
 	if err != nil {
 		return nil, err
 	}
-	return loaded.Profile("strict")
+	return builtin.Profile("strict")
 }

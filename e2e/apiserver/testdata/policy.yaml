@@ -1,3 +1,3 @@
 apiVersion: stillpod.dev/v1
 kind: Policy
-presets: [patroni]
+presets: [{name: patroni, namespace: database}]

@@ -21,12 +21,23 @@ func Flow[T any](value T) string {
 	return string(data)
 }
 
-// Presets returns the name of each.
-func Presets() []string { return slices.Sorted(maps.Keys(policy.Presets())) }
+// Presets returns a use of each, as a policy file has it. Those that have to be told are for the namespace shop.
+func Presets() (uses []string) {
+	for _, name := range slices.Sorted(maps.Keys(policy.Presets())) {
+		if loaded, _ := policy.Parse([]byte("{apiVersion: stillpod.dev/v1, kind: Policy, presets: [" + name + "]}")); loaded.Settings().Unplaced != nil {
+			name = "{name: " + name + ", namespace: shop}"
+		}
+		uses = append(uses, name)
+	}
+	return uses
+}
+
+// AllPresets is the line of a policy file that switches each on.
+func AllPresets() string { return "presets: [" + strings.Join(Presets(), ", ") + "]\n" }
 
 // Large returns the body of a policy with every preset, 100 exemptions and so many profiles of its own.
 func Large(profiles int) string {
-	body := "presets: " + Flow(Presets()) + "\nprofiles:\n" + ProbeProfile
+	body := AllPresets() + "profiles:\n" + ProbeProfile
 	for i := range profiles {
 		body += fmt.Sprintf("  team-%d: {extends: strict, guards: {resize: audit, debug: warn}, frozen: {labels: [app, team-%[1]d.example.com/*]}}\n", i)
 	}

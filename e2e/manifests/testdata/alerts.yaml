@@ -19,7 +19,7 @@ tests:
     values: 0+1x120
   - series: 'apiserver_admission_webhook_fail_open_count{name="other.example.com"}'
     values: 0+1x120
-  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-enforce", error_type="invalid_error", enforcement_action="deny"}'
+  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-enforce-protect", error_type="invalid_error", enforcement_action="deny"}'
     values: 0+1x120
   promql_expr_test:
   - expr: &firing count by (alertname) (ALERTS{alertstate="firing"})
@@ -46,6 +46,24 @@ tests:
   - expr: *firing
     eval_time: 5m
     exp_samples: []
+  - expr: *firing
+    eval_time: 12m
+    exp_samples: [{labels: '{alertname="StillpodCallsFailing"}', value: 1}]
+  - expr: *firing
+    eval_time: 60m
+    exp_samples: []
+  - expr: *firing
+    eval_time: 85m
+    exp_samples: [{labels: '{alertname="StillpodCallsFailing"}', value: 1}]
+- name: the names of Kubernetes 1.39
+  input_series:
+  - series: 'up{job="stillpod"}'
+    values: 1x120
+  - series: 'apiserver_admission_webhook_fail_open_total{name="protect.stillpod.dev"}'
+    values: _x10 1x110
+  - series: 'apiserver_admission_webhook_rejection_total{name="enforce.protect.stillpod.dev", error_type="calling_webhook_error"}'
+    values: 0x80 1x40
+  promql_expr_test:
   - expr: *firing
     eval_time: 12m
     exp_samples: [{labels: '{alertname="StillpodCallsFailing"}', value: 1}]
@@ -91,9 +109,9 @@ tests:
   input_series:
   - series: 'up{job="stillpod"}'
     values: 1x120
-  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-report", error_type="invalid_error", enforcement_action="allow"}'
+  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-report-protect", error_type="invalid_error", enforcement_action="allow"}'
     values: _x10 1x110
-  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-enforce", error_type="out_of_budget", enforcement_action="deny"}'
+  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-enforce-protect", error_type="out_of_budget", enforcement_action="deny"}'
     values: _x80 1x40
   promql_expr_test:
   - expr: *firing

@@ -1,7 +1,7 @@
 # Written by "stillpod compile", for the chart's value policy. To change it, compile again.
 apiVersion: stillpod.dev/v1
 kind: CompiledPolicy
-cel: 5b87ec5861a3372b
+cel: 42881d6042c96a57
 defaultProfile: advise
 effective: |
   apiVersion: stillpod.dev/v1
@@ -12,17 +12,18 @@ effective: |
       rules: deny
       unscheduled: allow
       guards:
-        deadline: "off"
-        debug: "off"
-        finalizers: "off"
+        deadline: warn
+        debug: warn
+        dynamic: warn
+        finalizers: warn
         frozen: warn
         identity-labels: warn
         image: warn
-        labels: "off"
+        labels: warn
         node-status: warn
         owners: warn
-        readiness: "off"
-        resize: "off"
+        readiness: warn
+        resize: warn
         source-annotations: warn
         tolerations: warn
       frozen: {labels: [], annotations: []}
@@ -30,17 +31,18 @@ effective: |
       rules: deny
       unscheduled: allow
       guards:
-        deadline: warn
+        deadline: deny
         debug: warn
-        finalizers: "off"
+        dynamic: deny
+        finalizers: warn
         frozen: deny
         identity-labels: deny
         image: deny
-        labels: warn
+        labels: deny
         node-status: deny
         owners: deny
-        readiness: "off"
-        resize: "off"
+        readiness: warn
+        resize: warn
         source-annotations: deny
         tolerations: warn
       frozen: {labels: [], annotations: []}
@@ -50,14 +52,15 @@ effective: |
       guards:
         deadline: deny
         debug: deny
-        finalizers: "off"
+        dynamic: deny
+        finalizers: deny
         frozen: deny
         identity-labels: deny
         image: deny
         labels: deny
         node-status: deny
         owners: deny
-        readiness: "off"
+        readiness: deny
         resize: deny
         source-annotations: deny
         tolerations: deny
@@ -68,6 +71,7 @@ effective: |
       guards:
         deadline: "off"
         debug: "off"
+        dynamic: "off"
         finalizers: "off"
         frozen: "off"
         identity-labels: "off"
@@ -101,7 +105,7 @@ effective: |
     - reason: break-glass
       subjects:
         groups: ['stillpod:break-glass']
-hash: 027ece88d4d6a7ad
+hash: ae9256ca031bf257
 missing: {}
 objects:
   explain:
@@ -110,7 +114,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: zzz-stillpod-explain
@@ -158,7 +162,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-advise
@@ -187,16 +191,14 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: "true"
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-advise
@@ -208,7 +210,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-advise
@@ -221,17 +223,25 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
-          (object.spec.?tolerations != oldObject.spec.?tolerations))) ||
+          request.kind.kind == "Pod" && ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
           (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+          (object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ||
           ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
-          (request.?subResource.orValue("") == "status")) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          (request.?subResource.orValue("") == "status") ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ||
+          (object.metadata.?finalizers != oldObject.metadata.?finalizers) ||
+          (!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"]))) &&
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
           ["(too long)"] : [])) > 0)) ||
-          ((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ((request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -239,20 +249,50 @@ objects:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)))) ||
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
+          ((request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)) ||
+          ((request.?subResource.orValue("") == "resize") && (size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0]) > 0)))) ||
           ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
           !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && (([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) && (size([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0]) > 0)) ||
           (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
-          ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          ((request.?subResource.orValue("") == "status") && ((size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0))) || (false) &&
-          size(dyn([])) > 0)
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0) ||
+          ((!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions) && (size((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status))))) > 0)))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.?image.orValue("")))[0])) > 0))) ||
+          ((object.metadata.?finalizers != oldObject.metadata.?finalizers) && (size([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0]) > 0)) ||
+          ((!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) && (size((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : []) > 0))) || (false) && size(dyn([])) > 0)
         name: to-report
       matchConstraints:
         namespaceSelector:
@@ -277,9 +317,7 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: |-
           sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
@@ -288,40 +326,51 @@ objects:
           guards=]
         messageExpression: |-
           [variables.warn].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("advise") + " " + ("warns of") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
-          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("tolerations")) ? ("a longer stay under " + ((key == "") ? "every taint" : ("the taint " + shownKey))) : (
+          "a list changed that is too long to look into" : [(size(key) > 2000) ? "..." : ((size(key) > 200) ?
+          (key.substring(0, 200)) : key)].map(shownKey, (guard == ("dynamic")) ? ("the spec changes through pods/" + shownKey) : (
+          (guard == ("finalizers")) ? ("the finalizer " + shownKey + " is added") : (
+          (guard == ("readiness")) ? (shownKey + " in the status") : (
+          (guard == ("resize")) ? (shownKey + " grows") : (
+          (guard == ("debug")) ? ("debug container " + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          !!(container.?image.orValue("") in [key]), container.name))[0][0] + " runs " + shownKey) : (
+          (guard == ("deadline")) ? ("activeDeadlineSeconds is set or lowered") : (
+          (guard == ("labels")) ? ("label " + shownKey) : (
+          (guard == ("tolerations")) ? ("a longer stay under " + ((key == "") ? "every taint" : ("the taint " + shownKey))) : (
           (guard == ("node-status")) ? (shownKey + " in the status") : (
           (guard == ("source-annotations")) ? ("annotation " + shownKey) : (
-          (guard == ("identity-labels")) ? ("label " + shownKey) : (
+          (guard == ("identity-labels")) ? ("key " + shownKey) : (
           (guard == ("owners")) ? ("an owner of kind " + shownKey) : (
-          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          !!(container.image in [key]), container.name))[0][0] + " goes to " + shownKey) : (
-          "")))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
-          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + ("") + (dyn({"image": "put the new image in the pod's workload, or recreate the pod", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this label to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours", "tolerations": "put the toleration in the pod's workload, or recreate the pod"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("advise") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          !!(container.?image.orValue("") in [key]), container.name))[0][0] + " goes to " + shownKey) : (
+          ""))))))))))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ?
+          "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"image": "put the new image in the pod's workload, or delete the pod if that has it already", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this key to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours", "tolerations": "put the toleration in the pod's workload, or recreate the pod", "labels": "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service; to take just this pod out, ask for an exemption from this guard", "deadline": "to stop the pod, evict or delete it", "debug": "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts", "resize": "put the new resources in the pod's workload, or recreate the pod", "readiness": "leave this to the kubelet; to hold a pod back, give it a readiness gate and set that gate's own condition", "finalizers": "leave finalizers to the controller that will remove them", "dynamic": "put the change in the pod's workload, or recreate the pod"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("advise") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
         reason: Forbidden
       variables:
       - expression: dyn([])
         name: exemptions
-      - expression: dyn([])
+      - expression: dyn([]).filter(one, size(one.keys) > 0)
         name: deny
       - expression: |-
           dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          ["(too long)"] : []))}) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
-          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
-          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
-          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations)) ? optional.of({"guard": dyn("tolerations"), "keys": dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -329,9 +378,39 @@ objects:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none()])
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? optional.of({"guard": dyn("debug"), "keys": dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.?image.orValue("")))[0]))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? optional.of({"guard": dyn("resize"), "keys": dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "status") && (!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions)) ? optional.of({"guard": dyn("readiness"), "keys": dyn((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status)))))}) : optional.none(),
+          ?(object.metadata.?finalizers != oldObject.metadata.?finalizers) ? optional.of({"guard": dyn("finalizers"), "keys": dyn([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0])}) : optional.none(),
+          ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)
         name: warn
-      - expression: dyn([])
+      - expression: dyn([]).filter(one, size(one.keys) > 0)
         name: audit
       - expression: |-
           (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) ?
@@ -347,7 +426,7 @@ objects:
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-advise
@@ -360,7 +439,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-protect
@@ -370,14 +449,16 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          request.kind.kind == "Pod" && ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : [])) > 0))) ||
+          ["(too long)"] : [])) > 0)) ||
+          ((request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)))) ||
           ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
           !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && (([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) && (size([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0]) > 0)) ||
           (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
           ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
@@ -385,8 +466,15 @@ objects:
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0))) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0)) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) && (size((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : []) > 0))) &&
+          !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
         name: denied
       matchConstraints:
         namespaceSelector:
@@ -408,45 +496,57 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: "false"
         message: stillpod's profile protect refuses this change. [stillpod profile=protect
           guards=]
         messageExpression: |-
           [dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          ["(too long)"] : []))}) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
-          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
-          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
-          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("protect") + " " + ("refuses") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
-          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("node-status")) ? (shownKey + " in the status") : (
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+          ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("protect") + " " + ("refuses") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+          "a list changed that is too long to look into" : [(size(key) > 2000) ? "..." : ((size(key) > 200) ?
+          (key.substring(0, 200)) : key)].map(shownKey, (guard == ("dynamic")) ? ("the spec changes through pods/" + shownKey) : (
+          (guard == ("deadline")) ? ("activeDeadlineSeconds is set or lowered") : (
+          (guard == ("labels")) ? ("label " + shownKey) : (
+          (guard == ("node-status")) ? (shownKey + " in the status") : (
           (guard == ("source-annotations")) ? ("annotation " + shownKey) : (
-          (guard == ("identity-labels")) ? ("label " + shownKey) : (
+          (guard == ("identity-labels")) ? ("key " + shownKey) : (
           (guard == ("owners")) ? ("an owner of kind " + shownKey) : (
-          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          !!(container.image in [key]), container.name))[0][0] + " goes to " + shownKey) : (
-          ""))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
-          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ? "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"image": "put the new image in the pod's workload, or recreate the pod", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this label to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          !!(container.?image.orValue("") in [key]), container.name))[0][0] + " goes to " + shownKey) : (
+          "")))))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ?
+          "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"image": "put the new image in the pod's workload, or delete the pod if that has it already", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this key to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours", "labels": "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service; to take just this pod out, ask for an exemption from this guard", "deadline": "to stop the pod, evict or delete it", "dynamic": "put the change in the pod's workload, or recreate the pod"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
         reason: Forbidden
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-protect
@@ -458,7 +558,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-protect
@@ -471,15 +571,21 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
-          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
-          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds))) ||
+          request.kind.kind == "Pod" && ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
           (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
-          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          (object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ||
           ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
           (request.?subResource.orValue("") == "status") ||
-          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || (((object.metadata.?generation != oldObject.metadata.?generation) && (((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ||
+          (object.metadata.?finalizers != oldObject.metadata.?finalizers) ||
+          (!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"]))) &&
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -488,15 +594,28 @@ objects:
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
           after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
-          ((object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)))) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
-          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
-          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((request.?subResource.orValue("") == "resize") && (size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0]) > 0)))) ||
           ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0])) > 0)))) || (false) &&
-          size(dyn([])) > 0)
+          true, container.?image.orValue("")))[0])) > 0))) ||
+          ((request.?subResource.orValue("") == "status") && ((!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions) && (size((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status))))) > 0))) ||
+          ((object.metadata.?finalizers != oldObject.metadata.?finalizers) && (size([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0]) > 0))) || (false) && size(dyn([])) > 0)
         name: to-report
       matchConstraints:
         namespaceSelector:
@@ -518,9 +637,7 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: |-
           sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
@@ -529,39 +646,51 @@ objects:
           guards=]
         messageExpression: |-
           [variables.warn].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("protect") + " " + ("warns of") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
-          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("debug")) ? ("debug container " + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          !!(container.image in [key]), container.name))[0][0] + " runs " + shownKey) : (
-          (guard == ("deadline")) ? ("activeDeadlineSeconds is set or lowered") : (
-          (guard == ("labels")) ? ("label " + shownKey) : (
+          "a list changed that is too long to look into" : [(size(key) > 2000) ? "..." : ((size(key) > 200) ?
+          (key.substring(0, 200)) : key)].map(shownKey, (guard == ("finalizers")) ? ("the finalizer " + shownKey + " is added") : (
+          (guard == ("readiness")) ? (shownKey + " in the status") : (
+          (guard == ("resize")) ? (shownKey + " grows") : (
+          (guard == ("debug")) ? ("debug container " + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          !!(container.?image.orValue("") in [key]), container.name))[0][0] + " runs " + shownKey) : (
           (guard == ("tolerations")) ? ("a longer stay under " + ((key == "") ? "every taint" : ("the taint " + shownKey))) : (
-          "")))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
-          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + ("") + (dyn({"tolerations": "put the toleration in the pod's workload, or recreate the pod", "labels": "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service; to refuse this for a selector label, list it under frozen in the policy", "deadline": "to stop the pod, evict or delete it", "debug": "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+          ""))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ?
+          "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"tolerations": "put the toleration in the pod's workload, or recreate the pod", "debug": "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts", "resize": "put the new resources in the pod's workload, or recreate the pod", "readiness": "leave this to the kubelet; to hold a pod back, give it a readiness gate and set that gate's own condition", "finalizers": "leave finalizers to the controller that will remove them"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("protect") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
         reason: Forbidden
       variables:
       - expression: dyn([])
         name: exemptions
       - expression: |-
           dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          ["(too long)"] : []))}) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
-          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
-          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
-          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+          ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)
         name: deny
       - expression: |-
           dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations)) ? optional.of({"guard": dyn("tolerations"), "keys": dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -569,17 +698,31 @@ objects:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
-          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
-          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
-          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none()])
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))}) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? optional.of({"guard": dyn("debug"), "keys": dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.?image.orValue("")))[0]))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? optional.of({"guard": dyn("resize"), "keys": dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "status") && (!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions)) ? optional.of({"guard": dyn("readiness"), "keys": dyn((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status)))))}) : optional.none(),
+          ?(object.metadata.?finalizers != oldObject.metadata.?finalizers) ? optional.of({"guard": dyn("finalizers"), "keys": dyn([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0])}) : optional.none()]).filter(one, size(one.keys) > 0)
         name: warn
-      - expression: dyn([])
+      - expression: dyn([]).filter(one, size(one.keys) > 0)
         name: audit
       - expression: |-
           (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) ?
@@ -595,7 +738,7 @@ objects:
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-protect
@@ -608,7 +751,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-strict
@@ -618,11 +761,11 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          request.kind.kind == "Pod" && ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
           ["(too long)"] : [])) > 0)) ||
-          ((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ((request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -631,35 +774,50 @@ objects:
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
           after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
-          ((object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)) ||
+          ((request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)) ||
           ((request.?subResource.orValue("") == "resize") && (size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
-          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
-          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
-          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
-          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0]) > 0)))) ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0]) > 0)))) ||
           ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
           !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && ((([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
-          (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
-          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
-          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) && (size([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0]) > 0)) ||
           (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
-          ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          ((request.?subResource.orValue("") == "status") && ((size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0)) ||
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0) ||
+          ((!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions) && (size((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status))))) > 0)))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
           ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0])) > 0)))) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
+          true, container.?image.orValue("")))[0])) > 0))) ||
+          ((object.metadata.?finalizers != oldObject.metadata.?finalizers) && (size([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0]) > 0)) ||
+          ((!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) && (size((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : []) > 0))) &&
+          !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
         name: denied
       matchConstraints:
         namespaceSelector:
@@ -669,9 +827,14 @@ objects:
             values:
             - kube-system
           - key: stillpod.dev/profile
-            operator: In
+            operator: NotIn
             values:
-            - strict
+            - advise
+            - "off"
+            - protect
+            - upstream
+          - key: stillpod.dev/profile
+            operator: Exists
         resourceRules:
         - apiGroups:
           - ""
@@ -681,32 +844,31 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: "false"
         message: stillpod's profile strict refuses this change. [stillpod profile=strict
           guards=]
         messageExpression: |-
           [dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          ["(too long)"] : []))}) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
-          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
-          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
-          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations)) ? optional.of({"guard": dyn("tolerations"), "keys": dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -714,43 +876,62 @@ objects:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
           size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
           names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
           (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
-          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
-          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
-          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
-          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
-          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("strict") + " " + ("refuses") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
-          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, (guard == ("resize")) ? (shownKey + " grows") : (
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? optional.of({"guard": dyn("debug"), "keys": dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.?image.orValue("")))[0]))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? optional.of({"guard": dyn("resize"), "keys": dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "status") && (!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions)) ? optional.of({"guard": dyn("readiness"), "keys": dyn((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status)))))}) : optional.none(),
+          ?(object.metadata.?finalizers != oldObject.metadata.?finalizers) ? optional.of({"guard": dyn("finalizers"), "keys": dyn([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0])}) : optional.none(),
+          ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("strict") + " " + ("refuses") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+          "a list changed that is too long to look into" : [(size(key) > 2000) ? "..." : ((size(key) > 200) ?
+          (key.substring(0, 200)) : key)].map(shownKey, (guard == ("dynamic")) ? ("the spec changes through pods/" + shownKey) : (
+          (guard == ("finalizers")) ? ("the finalizer " + shownKey + " is added") : (
+          (guard == ("readiness")) ? (shownKey + " in the status") : (
+          (guard == ("resize")) ? (shownKey + " grows") : (
           (guard == ("debug")) ? ("debug container " + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          !!(container.image in [key]), container.name))[0][0] + " runs " + shownKey) : (
+          !!(container.?image.orValue("") in [key]), container.name))[0][0] + " runs " + shownKey) : (
           (guard == ("deadline")) ? ("activeDeadlineSeconds is set or lowered") : (
           (guard == ("labels")) ? ("label " + shownKey) : (
           (guard == ("tolerations")) ? ("a longer stay under " + ((key == "") ? "every taint" : ("the taint " + shownKey))) : (
           (guard == ("node-status")) ? (shownKey + " in the status") : (
           (guard == ("source-annotations")) ? ("annotation " + shownKey) : (
-          (guard == ("identity-labels")) ? ("label " + shownKey) : (
+          (guard == ("identity-labels")) ? ("key " + shownKey) : (
           (guard == ("owners")) ? ("an owner of kind " + shownKey) : (
-          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          !!(container.image in [key]), container.name))[0][0] + " goes to " + shownKey) : (
-          "")))))))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
-          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ? "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"image": "put the new image in the pod's workload, or recreate the pod", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this label to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours", "tolerations": "put the toleration in the pod's workload, or recreate the pod", "labels": "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service; to take just this pod out, ask for an exemption from this guard", "deadline": "to stop the pod, evict or delete it", "debug": "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts", "resize": "put the new resources in the pod's workload, or recreate the pod"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+          (guard == ("image")) ? ("container " + [dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          !!(container.?image.orValue("") in [key]), container.name))[0][0] + " goes to " + shownKey) : (
+          ""))))))))))))))[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ?
+          "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({"image": "put the new image in the pod's workload, or delete the pod if that has it already", "owners": "leave owners to the controllers; to keep a workload's pods, use kubectl delete --cascade=orphan", "identity-labels": "leave this key to the controller; for a fresh pod, delete this one", "source-annotations": "leave this annotation to the kubelet", "node-status": "leave this field to the kubelet, and patch only the part of the status that is yours", "tolerations": "put the toleration in the pod's workload, or recreate the pod", "labels": "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service; to take just this pod out, ask for an exemption from this guard", "deadline": "to stop the pod, evict or delete it", "debug": "debug a copy of the pod (kubectl debug --copy-to), or use a debug image that the cluster's policy exempts", "resize": "put the new resources in the pod's workload, or recreate the pod", "readiness": "leave this to the kubelet; to hold a pod back, give it a readiness gate and set that gate's own condition", "finalizers": "leave finalizers to the controller that will remove them", "dynamic": "put the change in the pod's workload, or recreate the pod"}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
         reason: Forbidden
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-strict
@@ -762,7 +943,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-strict
@@ -775,17 +956,21 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
-          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
-          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          request.kind.kind == "Pod" && ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
           (request.?subResource.orValue("") == "resize"))) ||
           (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
-          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          (object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ||
           ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
           (request.?subResource.orValue("") == "status") ||
-          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || (false) || (false) &&
-          size(dyn([])) > 0)
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ||
+          (object.metadata.?finalizers != oldObject.metadata.?finalizers) ||
+          (!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"]))) &&
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          (false) || (false) && size(dyn([])) > 0)
         name: to-report
       matchConstraints:
         namespaceSelector:
@@ -795,9 +980,14 @@ objects:
             values:
             - kube-system
           - key: stillpod.dev/profile
-            operator: In
+            operator: NotIn
             values:
-            - strict
+            - advise
+            - "off"
+            - protect
+            - upstream
+          - key: stillpod.dev/profile
+            operator: Exists
         resourceRules:
         - apiGroups:
           - ""
@@ -807,9 +997,7 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: |-
           sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
@@ -818,31 +1006,34 @@ objects:
           guards=]
         messageExpression: |-
           [variables.warn].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + ("strict") + " " + ("warns of") + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
-          "a list changed that is too long to look into" : [(size(key) > 200) ? (key.substring(0, 200)) : key].map(shownKey, "")[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
-          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + ("") + (dyn({}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
+          "a list changed that is too long to look into" : [(size(key) > 2000) ? "..." : ((size(key) > 200) ?
+          (key.substring(0, 200)) : key)].map(shownKey, "")[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
+          (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ?
+          "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (dyn({}))[one.guard]) + ".").join("") + " [stillpod profile=" + ("strict") + " guards=" + left.map(one, string(one.guard)).join(",") + "]" + ("")))[0]
         reason: Forbidden
       variables:
       - expression: dyn([])
         name: exemptions
       - expression: |-
           dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          ["(too long)"] : []))}) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
-          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
-          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
-          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations)) ? optional.of({"guard": dyn("tolerations"), "keys": dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -850,27 +1041,41 @@ objects:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
           size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
           names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
           (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
-          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
-          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
-          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
-          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
-          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? optional.of({"guard": dyn("debug"), "keys": dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.?image.orValue("")))[0]))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? optional.of({"guard": dyn("resize"), "keys": dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "status") && (!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions)) ? optional.of({"guard": dyn("readiness"), "keys": dyn((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status)))))}) : optional.none(),
+          ?(object.metadata.?finalizers != oldObject.metadata.?finalizers) ? optional.of({"guard": dyn("finalizers"), "keys": dyn([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0])}) : optional.none(),
+          ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)
         name: deny
-      - expression: dyn([])
+      - expression: dyn([]).filter(one, size(one.keys) > 0)
         name: warn
-      - expression: dyn([])
+      - expression: dyn([]).filter(one, size(one.keys) > 0)
         name: audit
       - expression: |-
           (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"])) ?
@@ -886,7 +1091,7 @@ objects:
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-strict
@@ -899,7 +1104,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-upstream
@@ -928,16 +1133,14 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: "true"
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-upstream
@@ -949,7 +1152,7 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-upstream
@@ -978,16 +1181,14 @@ objects:
           - UPDATE
           resources:
           - pods
-          - pods/ephemeralcontainers
-          - pods/resize
-          - pods/status
+          - pods/*
       validations:
       - expression: "true"
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-upstream
@@ -1001,8 +1202,8 @@ objects:
     kind: ValidatingAdmissionPolicy
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
-        stillpod.dev/profiles: '{"default":"advise","excluded":["kube-system"],"denies":{"advise":[],"off":[],"protect":["image","owners","identity-labels","source-annotations","node-status"],"strict":["image","owners","identity-labels","source-annotations","node-status","tolerations","labels","deadline","debug","resize"],"upstream":[]},"reporting":["advise","protect","strict"],"breakGlassGroups":["stillpod:break-glass"],"exemptions":[{"reason":"Kubernetes
+        stillpod.dev/policy-hash: ae9256ca031bf257
+        stillpod.dev/profiles: '{"default":"advise","excluded":["kube-system"],"denies":{"advise":[],"off":[],"protect":["image","owners","identity-labels","source-annotations","node-status","labels","deadline","dynamic"],"strict":["image","owners","identity-labels","source-annotations","node-status","tolerations","labels","deadline","debug","resize","readiness","finalizers","dynamic"],"upstream":[]},"reporting":["advise","protect","strict"],"breakGlassGroups":["stillpod:break-glass"],"exemptions":[{"reason":"Kubernetes
           control plane","subjects":{"users":["system:kube-controller-manager","system:kube-scheduler"],"serviceAccounts":["kube-system/daemon-set-controller","kube-system/deployment-controller","kube-system/device-taint-eviction-controller","kube-system/disruption-controller","kube-system/generic-garbage-collector","kube-system/job-controller","kube-system/node-controller","kube-system/pod-garbage-collector","kube-system/replicaset-controller","kube-system/replication-controller","kube-system/resource-claim-controller","kube-system/statefulset-controller","kube-system/storage-version-migrator-controller"]}},{"reason":"break-glass","subjects":{"groups":["stillpod:break-glass"]}}],"unlistedExemptions":0}'
       labels:
         app.kubernetes.io/name: stillpod
@@ -1038,7 +1239,7 @@ objects:
     kind: ValidatingAdmissionPolicyBinding
     metadata:
       annotations:
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-namespaces
@@ -1052,7 +1253,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-advise
@@ -1088,9 +1289,7 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 3
   - apiVersion: admissionregistration.k8s.io/v1
@@ -1098,7 +1297,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-advise
@@ -1115,18 +1314,25 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
-          (object.spec.?tolerations != oldObject.spec.?tolerations))) ||
+          request.kind.kind == "Pod" && ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
           (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ||
+          (object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ||
           ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
-          (request.?subResource.orValue("") == "status")) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([])].map(found, !(size(found) > 0) &&
-          (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          (request.?subResource.orValue("") == "status") ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ||
+          (object.metadata.?finalizers != oldObject.metadata.?finalizers) ||
+          (!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"]))) &&
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          [dyn([]).filter(one, size(one.keys) > 0)].map(found, !(size(found) > 0) && (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
           ["(too long)"] : [])) > 0)) ||
-          ((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ((request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -1134,19 +1340,50 @@ objects:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)))) ||
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
+          ((request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)) ||
+          ((request.?subResource.orValue("") == "resize") && (size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0]) > 0)))) ||
           ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
           !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && (([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) && (size([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0]) > 0)) ||
           (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
-          ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          ((request.?subResource.orValue("") == "status") && ((size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0)))))[0])
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0) ||
+          ((!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions) && (size((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status))))) > 0)))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.?image.orValue("")))[0])) > 0))) ||
+          ((object.metadata.?finalizers != oldObject.metadata.?finalizers) && (size([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0]) > 0)) ||
+          ((!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) && (size((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : []) > 0)))))[0])
         name: guarded-but-not-denied
       name: advise.stillpod.dev
       namespaceSelector:
@@ -1171,9 +1408,7 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 2
   - apiVersion: admissionregistration.k8s.io/v1
@@ -1181,7 +1416,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-protect
@@ -1198,14 +1433,16 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          request.kind.kind == "Pod" && ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : [])) > 0))) ||
+          ["(too long)"] : [])) > 0)) ||
+          ((request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)))) ||
           ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
           !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && (([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) && (size([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0]) > 0)) ||
           (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
           ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
@@ -1213,8 +1450,15 @@ objects:
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0))) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0)) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) && (size((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : []) > 0))) &&
+          !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
         name: denied
       name: enforce.protect.stillpod.dev
       namespaceSelector:
@@ -1236,9 +1480,7 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 3
   - apiVersion: admissionregistration.k8s.io/v1
@@ -1246,7 +1488,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-protect
@@ -1263,32 +1505,46 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
-          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
-          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds))) ||
+          request.kind.kind == "Pod" && ((false) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          (request.?subResource.orValue("") == "resize"))) ||
           (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
-          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          (object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ||
           ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
           (request.?subResource.orValue("") == "status") ||
-          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ||
+          (object.metadata.?finalizers != oldObject.metadata.?finalizers) ||
+          (!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"]))) &&
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          ["(too long)"] : []))}) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
-          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
-          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
-          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none()])].map(found, !(size(found) > 0) &&
-          (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+          ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)].map(found, !(size(found) > 0) && (size(found) > 0 || (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -1297,14 +1553,28 @@ objects:
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
           after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
-          ((object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)))) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
-          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
-          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
+          ((request.?subResource.orValue("") == "resize") && (size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0]) > 0)))) ||
           ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0])) > 0))))))[0])
+          true, container.?image.orValue("")))[0])) > 0))) ||
+          ((request.?subResource.orValue("") == "status") && ((!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions) && (size((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status))))) > 0))) ||
+          ((object.metadata.?finalizers != oldObject.metadata.?finalizers) && (size([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0]) > 0)))))[0])
         name: guarded-but-not-denied
       name: protect.stillpod.dev
       namespaceSelector:
@@ -1326,9 +1596,7 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 2
   - apiVersion: admissionregistration.k8s.io/v1
@@ -1336,7 +1604,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-strict
@@ -1353,11 +1621,11 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          request.kind.kind == "Pod" && ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && (((request.?subResource.orValue("") == "") && (size((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
           ["(too long)"] : [])) > 0)) ||
-          ((object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          ((request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) && (size((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -1366,35 +1634,50 @@ objects:
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
           after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0])) > 0)) ||
-          ((object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)) ||
+          ((request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) && (size([""]) > 0)) ||
           ((request.?subResource.orValue("") == "resize") && (size([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
-          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
-          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
-          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
-          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0]) > 0)))) ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0]) > 0)))) ||
           ((object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) && (size([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
           !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]) > 0)) ||
-          ((object.metadata.?labels != oldObject.metadata.?labels) && ((([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]]) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
-          (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
-          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
-          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
-          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) && (size([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0]) > 0)) ||
           (([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) && (size([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0]) > 0)) ||
-          ((request.?subResource.orValue("") == "status") && (size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          ((request.?subResource.orValue("") == "status") && ((size([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0)) ||
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0]) > 0) ||
+          ((!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions) && (size((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status))))) > 0)))) ||
+          ((object.metadata.?labels != oldObject.metadata.?labels) && (size([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+          names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+          (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))) > 0)) ||
           ((request.?subResource.orValue("") == "ephemeralcontainers") && ((size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))) && (size((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0])) > 0)))) && !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
+          true, container.?image.orValue("")))[0])) > 0))) ||
+          ((object.metadata.?finalizers != oldObject.metadata.?finalizers) && (size([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0]) > 0)) ||
+          ((!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) && (size((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : []) > 0))) &&
+          !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]))
         name: denied
       name: enforce.strict.stillpod.dev
       namespaceSelector:
@@ -1404,9 +1687,14 @@ objects:
           values:
           - kube-system
         - key: stillpod.dev/profile
-          operator: In
+          operator: NotIn
           values:
-          - strict
+          - advise
+          - "off"
+          - protect
+          - upstream
+        - key: stillpod.dev/profile
+          operator: Exists
       rules:
       - apiGroups:
         - ""
@@ -1416,9 +1704,7 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 3
   - apiVersion: admissionregistration.k8s.io/v1
@@ -1426,7 +1712,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-strict
@@ -1443,33 +1729,39 @@ objects:
       - expression: |-
           !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
           "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-          ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
-          (object.spec.?tolerations != oldObject.spec.?tolerations) ||
-          (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
+          request.kind.kind == "Pod" && ((true) || has(oldObject.spec.nodeName)) && (((object.metadata.?generation != oldObject.metadata.?generation) && ((request.?subResource.orValue("") == "") ||
+          (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations) ||
+          (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds) ||
           (request.?subResource.orValue("") == "resize"))) ||
           (object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ||
-          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          (object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ||
           ([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ||
           (request.?subResource.orValue("") == "status") ||
-          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))))) && (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ?
-          [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) || [dyn([
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? (optional.ofNonZeroValue(dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.image in [stored[i].image]) &&
-          true, container.image))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+          (object.metadata.?labels != oldObject.metadata.?labels) ||
+          ((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ||
+          (object.metadata.?finalizers != oldObject.metadata.?finalizers) ||
+          (!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"]))) &&
+          (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) ||
+          [dyn([
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+          true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
           !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
-          ["(too long)"] : []))).optMap(keys, {"guard": dyn("image"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+          ["(too long)"] : []))}) : optional.none(),
+          ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
           size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
-          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])).optMap(keys, {"guard": dyn("owners"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?labels != oldObject.metadata.?labels) && ([object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]])) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("identity-labels"), "keys": keys})) : optional.none(),
-          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])).optMap(keys, {"guard": dyn("source-annotations"), "keys": keys})) : optional.none(),
-          ?(request.?subResource.orValue("") == "status") ? (optional.ofNonZeroValue(dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+          !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+          [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+          ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+          ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
           size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
           ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
           (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
           names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
           ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
-          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])).optMap(keys, {"guard": dyn("node-status"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?tolerations != oldObject.spec.?tolerations)) ? (optional.ofNonZeroValue(dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+          !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations)) ? optional.of({"guard": dyn("tolerations"), "keys": dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
           ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
           ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
           "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
@@ -1477,24 +1769,37 @@ objects:
           "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
           !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
           after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
-          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))).optMap(keys, {"guard": dyn("tolerations"), "keys": keys})) : optional.none(),
-          ?(object.metadata.?labels != oldObject.metadata.?labels) ? (optional.ofNonZeroValue(dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+          after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))}) : optional.none(),
+          ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
           size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
           names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
           (!(false) || label == "(too long)" || [dyn({})].map(frozen, !(has(frozen.names) &&
-          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))).optMap(keys, {"guard": dyn("labels"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? (optional.ofNonZeroValue(dyn([""])).optMap(keys, {"guard": dyn("deadline"), "keys": keys})) : optional.none(),
-          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? (optional.ofNonZeroValue(dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
-          true, container.image))[0]))).optMap(keys, {"guard": dyn("debug"), "keys": keys})) : optional.none(),
-          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? (optional.ofNonZeroValue(dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
-          size(object.spec.?volumes.orValue([])) > 64 && (size(oldObject.spec.volumes) != size(object.spec.volumes) ||
-          !("%s".format([oldObject.spec.volumes]) in ["%s".format([object.spec.volumes])]))) ? ["(too long)"] : ([new.transformList(i, c, [dyn(old[i]), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
-          !(size(object.spec.?volumes.orValue([])) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, volume.?emptyDir.?sizeLimit != stored[i].?emptyDir.?sizeLimit &&
-          [[quantity(stored[i].emptyDir.sizeLimit), quantity(volume.emptyDir.sizeLimit)]].map(sizes, sizes[1].isGreaterThan(sizes[0]))[0]))[0] ||
-          pairs.exists(pair, [pair.map(side, quantity(side.?resources[?"requests"][?resource].orValue("0")))].map(requests, requests[1].isGreaterThan(requests[0]))[0] ||
-          [pair.map(side, quantity(side.?resources[?"limits"][?resource].orValue("0")))].map(limits, limits[0] != quantity("0") &&
-          (limits[1] == quantity("0") || limits[1].isGreaterThan(limits[0])))[0])))[0]))[0])[0])).optMap(keys, {"guard": dyn("resize"), "keys": keys})) : optional.none()])].map(found, !(size(found) > 0) &&
-          (size(found) > 0 || (false)))[0])
+          label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? optional.of({"guard": dyn("debug"), "keys": dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+          true, container.?image.orValue("")))[0]))}) : optional.none(),
+          ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? optional.of({"guard": dyn("resize"), "keys": dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+          size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+          !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+          ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+          !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+          (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+          pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+          (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+          [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+          (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+          (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0])}) : optional.none(),
+          ?((request.?subResource.orValue("") == "status") && (!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions)) ? optional.of({"guard": dyn("readiness"), "keys": dyn((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+          size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+          !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+          oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status)))))}) : optional.none(),
+          ?(object.metadata.?finalizers != oldObject.metadata.?finalizers) ? optional.of({"guard": dyn("finalizers"), "keys": dyn([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+          size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+          [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0])}) : optional.none(),
+          ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+          !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)].map(found, !(size(found) > 0) && (size(found) > 0 || (false)))[0])
         name: guarded-but-not-denied
       name: strict.stillpod.dev
       namespaceSelector:
@@ -1504,9 +1809,14 @@ objects:
           values:
           - kube-system
         - key: stillpod.dev/profile
-          operator: In
+          operator: NotIn
           values:
-          - strict
+          - advise
+          - "off"
+          - protect
+          - upstream
+        - key: stillpod.dev/profile
+          operator: Exists
       rules:
       - apiGroups:
         - ""
@@ -1516,9 +1826,7 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 2
   - apiVersion: admissionregistration.k8s.io/v1
@@ -1526,7 +1834,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-enforce-upstream
@@ -1562,9 +1870,7 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 3
   - apiVersion: admissionregistration.k8s.io/v1
@@ -1572,7 +1878,7 @@ objects:
     metadata:
       annotations:
         admissions.enforcer/disabled: "true"
-        stillpod.dev/policy-hash: 027ece88d4d6a7ad
+        stillpod.dev/policy-hash: ae9256ca031bf257
       labels:
         app.kubernetes.io/name: stillpod
       name: stillpod-report-upstream
@@ -1608,12 +1914,10 @@ objects:
         - UPDATE
         resources:
         - pods
-        - pods/ephemeralcontainers
-        - pods/resize
-        - pods/status
+        - pods/*
       sideEffects: None
       timeoutSeconds: 2
 source: |
   apiVersion: stillpod.dev/v1
   kind: Policy
-checksum: "13553f7d9a66bd5081b7e33c0f0df5f149b3d36c9db0b6a19bb7209300f00bdd"
+checksum: "485c50593a5ce7bf684ad2ccba2975203d2973ab9d21caabb1b7777520c792a2"

@@ -5,7 +5,7 @@ metadata:
   annotations:
     admissions.enforcer/disabled: "true"
     stillpod.dev/own-namespace: stillpod
-    stillpod.dev/policy-hash: 027ece88d4d6a7ad
+    stillpod.dev/policy-hash: ae9256ca031bf257
   labels:
     app.kubernetes.io/name: stillpod
   name: zzz-stillpod-explain

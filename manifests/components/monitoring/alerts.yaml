@@ -10,12 +10,19 @@ spec:
   # these also fires on a series that is new.
   - name: stillpod-apiserver
     rules:
+    # Kubernetes 1.38 has both names of these two metrics, and 1.39 hides those that end in _count.
     - alert: StillpodCallsFailing
       expr: |
         sum by (name) (
-          increase(apiserver_admission_webhook_fail_open_count{name=~".+[.]stillpod[.]dev"}[30m]) > 0
+          increase(apiserver_admission_webhook_fail_open_total{name=~".+[.]stillpod[.]dev"}[30m]) > 0
+          or (apiserver_admission_webhook_fail_open_total{name=~".+[.]stillpod[.]dev"} > 0
+            unless apiserver_admission_webhook_fail_open_total offset 30m)
+          or increase(apiserver_admission_webhook_fail_open_count{name=~".+[.]stillpod[.]dev"}[30m]) > 0
           or (apiserver_admission_webhook_fail_open_count{name=~".+[.]stillpod[.]dev"} > 0
             unless apiserver_admission_webhook_fail_open_count offset 30m)
+          or increase(apiserver_admission_webhook_rejection_total{name=~".+[.]stillpod[.]dev", error_type="calling_webhook_error"}[30m]) > 0
+          or (apiserver_admission_webhook_rejection_total{name=~".+[.]stillpod[.]dev", error_type="calling_webhook_error"} > 0
+            unless apiserver_admission_webhook_rejection_total offset 30m)
           or increase(apiserver_admission_webhook_rejection_count{name=~".+[.]stillpod[.]dev", error_type="calling_webhook_error"}[30m]) > 0
           or (apiserver_admission_webhook_rejection_count{name=~".+[.]stillpod[.]dev", error_type="calling_webhook_error"} > 0
             unless apiserver_admission_webhook_rejection_count offset 30m))
@@ -58,7 +65,7 @@ spec:
       annotations:
         summary: The replicas have different policies. A rollout is stuck.
     - alert: StillpodPolicyOutOfStep
-      expr: count(stillpod_policy_info{hash!="027ece88d4d6a7ad"}) > 0
+      expr: count(stillpod_policy_info{hash!="ae9256ca031bf257"}) > 0
       for: 10m
       labels: {severity: warning}
       annotations:
@@ -77,7 +84,7 @@ spec:
       expr: sum(increase(stillpod_rule_denials_total[15m])) > 0
       labels: {severity: warning}
       annotations:
-        summary: stillpod denied an update that Kubernetes had accepted. Upgrade it, or set the profile's rules to warn.
+        summary: Kubernetes accepted an update that breaks stillpod's copy of its rules. Nothing was refused for it, but upgrade stillpod.
     - alert: StillpodCertificateExpiring
       expr: min(stillpod_certificate_expiry_timestamp_seconds) - time() < 14 * 86400
       for: 1h

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/cel-go/cel"
 
+	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -52,7 +53,10 @@ func build(sources fs.FS) (catalog, error) {
 		all := c.with(shared, read(file))
 		define(c, all, "allKeys", g.AllKeys)
 		define(c, all, "keysOfOthers", g.KeysOfOthers)
-		defineLookups(c, all, "valuesAtAllKeys", g.AllKeys)
+		define(c, all, "labelKeys", g.LabelKeys)
+		define(c, all, "annotationKeys", g.AnnotationKeys)
+		defineLookups(c, all, "valuesAtLabelKeys", g.LabelKeys)
+		defineLookups(c, all, "valuesAtAnnotationKeys", g.AnnotationKeys)
 		pieces := map[string]string{
 			"hint": c.piece(all, "hint", cel.BoolType), "changed": c.piece(all, "changed", cel.BoolType),
 			"keys": c.piece(all, "keys", cel.ListType(cel.DynType)), "subject": c.piece(all, "subject", cel.StringType),
@@ -72,6 +76,7 @@ func constants(c *compiler) definitions {
 		define(c, all, "limit."+name, value)
 	}
 	define(c, all, "controlPlaneUsers", policy.ControlPlaneUsers())
+	define(c, all, "knownSubresources", validation.KnownSubresources())
 	define(c, all, "tooLong", policy.TooLong)
 	return all
 }

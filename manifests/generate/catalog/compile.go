@@ -13,6 +13,7 @@ import (
 	"github.com/google/cel-go/parser"
 
 	"github.com/stillpod/stillpod/manifests/internal/celenv"
+	"github.com/stillpod/stillpod/validation"
 )
 
 // A compiler turns definitions into pieces for the catalog. It goes on after a failure, so that one run names them all.
@@ -97,7 +98,7 @@ func (c *compiler) print(e ast.Expr) string {
 }
 
 // define gives the CEL a value from the Go. JSON is CEL, for these types.
-func define[T int | string | []string](c *compiler, all definitions, name string, value T) {
+func define[T int | string | []string | []validation.Subresource](c *compiler, all definitions, name string, value T) {
 	text, err := json.Marshal(value)
 	body, parseErr := parse(name, string(text))
 	c.fail(errors.Join(err, parseErr, all.add(name, definition{file: "the Go", body: body})))

@@ -30,7 +30,7 @@ type pieces struct {
 	NamespaceListed, NamespaceMatched, PodListed, PodMatched, UserListed, UserMatched, AccountListed, AccountMatched cel
 	GroupListed, GroupHasText, GroupMatched, WithGroups, WithGroupLines, IsSelf, IsOfOwnNode, IsOfOwnNamespace       cel
 	// native.cel
-	LeftUnlessExempt, IsQuiet, Message, SubjectOf, AdviceForAccounts, AuditRecord, ExemptRecord, GrantedRecord cel
+	LeftUnlessExempt, IsQuiet, Message, SubjectOf, AuditRecord, ExemptRecord, GrantedRecord cel
 	// namespaces.cel
 	LabelChanged, LabelIsKnown, LabelIsPermitted, LabelIsLocked cel
 }

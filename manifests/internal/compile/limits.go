@@ -15,7 +15,7 @@ const (
 	// MaxGroups is for the entries under groups and breakGlassGroups, each of which is a pass over the caller's groups.
 	MaxGroups = 200
 	// MaxPatternCharacters is for the patterns under users, serviceAccounts, namespaces and pods.
-	MaxPatternCharacters = 6000
+	MaxPatternCharacters = 5000
 	// MaxFrozenCharacters is for the patterns that one profile freezes.
 	MaxFrozenCharacters = 500
 )
@@ -34,8 +34,11 @@ func tooLarge(what string, has, most int, advice string) error {
 	return fmt.Errorf("the policy is too large: it has %d %s, and the limit is %d; %s", has, what, most, advice)
 }
 
-// checkPolicy returns an error for each limit, which is nil if the policy is within it.
+// checkPolicy returns an error, which may be nil, for each thing that can keep a policy from being installed.
 func checkPolicy(profiles []*policy.Profile, settings policy.Settings) (errs []error) {
+	for _, name := range settings.Unplaced {
+		errs = append(errs, fmt.Errorf("any tenant could claim the preset %s, so say where it runs; under presets, write: - {name: %[1]s, namespace: NAMESPACE}", name))
+	}
 	const fewerPatterns = "use fewer or shorter patterns, or plain names"
 	groups, patterns := len(settings.BreakGlassGroups), 0
 	for _, e := range settings.Exemptions {

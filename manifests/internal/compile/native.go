@@ -106,15 +106,10 @@ func (c *compiler) worded(piece cel, action policy.Action, guards []policy.Guard
 	subjects, remedies := quote(""), []cel{}
 	for _, g := range guards {
 		subjects = c.SubjectOf.fill(holes{"GUARD": quote(g.Name), "SUBJECT": c.guards[g.Name].Subject, "OTHERWISE": "\n" + subjects})
-		remedy := g.Remedy
-		if action == policy.Deny {
-			remedy = cmp.Or(g.DeniedRemedy, remedy)
-		}
-		remedies = append(remedies, quote(g.Name)+": "+quote(remedy))
+		remedies = append(remedies, quote(g.Name)+": "+quote(g.Remedy))
 	}
 	return piece.fill(holes{
 		"LEFT": left, "VERB": quote(verbFor(action)), "SUBJECTS": subjects, "REMEDIES": "dyn(" + mapOf(remedies) + ")", "HELP": quote(c.helpAfter("")),
-		"FOR_ACCOUNTS": cmp.Or(onlyIf(action == policy.Deny, c.AdviceForAccounts), quote("")),
 	})
 }
 

@@ -52,8 +52,9 @@ func updatesOf(resources ...string) registration.RuleWithOperations {
 	}
 }
 
+// podUpdates has every subresource, so that one from a later release is no way past the guards.
 func podUpdates() registration.RuleWithOperations {
-	return updatesOf("pods", "pods/ephemeralcontainers", "pods/resize", "pods/status")
+	return updatesOf("pods", "pods/*")
 }
 
 // labelValues returns those that select a profile, and off.
@@ -89,6 +90,9 @@ func (c *compiler) matching(p profile, guards []policy.Guard, name string, condi
 		selector, condition = c.namespacesWhere(labelIs(metav1.LabelSelectorOpExists), labelIs(metav1.LabelSelectorOpDoesNotExist)), "false"
 	case p.name == c.settings.DefaultProfile:
 		selector = c.namespacesWhere(labelIs(metav1.LabelSelectorOpNotIn, others...))
+	// No selector can keep such a namespace from the default profile too, so it gets both.
+	case p.name == policy.FallbackProfile:
+		selector = c.namespacesWhere(labelIs(metav1.LabelSelectorOpNotIn, others...), labelIs(metav1.LabelSelectorOpExists))
 	}
 	return selector, []registration.MatchCondition{{Name: name, Expression: c.finish(condition, p)}}
 }

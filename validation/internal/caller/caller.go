@@ -23,9 +23,9 @@ func IsSelf(user authenticationv1.UserInfo, pod *corev1.Pod) bool {
 	return boundTo(user, "authentication.kubernetes.io/pod-uid", string(pod.UID))
 }
 
-// SharesNode reports whether the user's token is bound to something on the pod's node.
+// SharesNode reports whether the user's token is bound to a pod on the same node. One that is bound to the Node names no pod.
 func SharesNode(user authenticationv1.UserInfo, pod *corev1.Pod) bool {
-	return boundTo(user, "authentication.kubernetes.io/node-name", pod.Spec.NodeName)
+	return len(user.Extra["authentication.kubernetes.io/pod-uid"]) > 0 && boundTo(user, "authentication.kubernetes.io/node-name", pod.Spec.NodeName)
 }
 
 // IsKubelet reports whether the user is the pod's node. Like the Node authorizer, it asks for

@@ -1,5 +1,5 @@
 // Package glob matches the lists in a policy. In an entry, * stands for any run of characters,
-// slashes included, and a backslash makes the next character literal.
+// slashes included, and a backslash makes a * or another backslash literal.
 package glob
 
 import (
@@ -40,7 +40,7 @@ func splitAtStars(entry string) (parts []string) {
 			part.Reset()
 			continue
 		}
-		if entry[i] == '\\' && i+1 < len(entry) {
+		if entry[i] == '\\' && i+1 < len(entry) && (entry[i+1] == '*' || entry[i+1] == '\\') {
 			i++
 		}
 		part.WriteByte(entry[i])

@@ -21,6 +21,9 @@ func TestMatchAny(t *testing.T) {
 		{"*b*c", "acb", false},
 		{"d?[b]", "dxb", false},
 		{Literal(`a*\`), `a*\`, true},
+		{`CORP\dev`, `CORP\dev`, true},
+		{`CORP\dev`, "CORPdev", false},
+		{`CORP\\*`, `CORP\dev`, true},
 		{Literal("a*"), "ab", false},
 	} {
 		if got := MatchAny([]string{test.pattern}, test.s); got != test.want {

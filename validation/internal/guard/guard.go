@@ -13,26 +13,28 @@ import (
 type Guard struct {
 	Name string
 	// On lists the endpoints that can make the change. Elsewhere it is discarded or breaks a rule.
+	// Dynamic stands for every subresource that this build does not know.
 	On []validation.Subresource
 	// Reads lists the fields that it compares or consults, as JSON paths. The server decodes no others for it.
 	Reads []string
 	// AllKeys lists every key that it can report, where there are only so many. KeysOfOthers
 	// lists any that it leaves to another guard. Its CEL has both, under these names.
 	AllKeys, KeysOfOthers []string
+	// LabelKeys and AnnotationKeys list those that it watches by name. Its CEL has both too.
+	LabelKeys, AnnotationKeys []string
 	// NeedsFrozenKeys is set if it cannot fire in a profile that freezes nothing.
 	NeedsFrozenKeys bool
-	// Remedy is the general advice that native mode gives. DeniedRemedy, if set, takes its place in a denial.
-	Remedy, DeniedRemedy string
+	// Remedy is the general advice that native mode gives.
+	Remedy string
 
 	Find func(Edit) []Change
 }
 
 // An Edit is what a guard judges.
 type Edit struct {
-	Old, New *corev1.Pod
-	Frozen   *Frozen
-	// Denied is set if the profile denies what the guard finds. It may change only words.
-	Denied bool
+	Subresource validation.Subresource
+	Old, New    *corev1.Pod
+	Frozen      *Frozen
 }
 
 // Frozen holds the keys that a profile freezes.

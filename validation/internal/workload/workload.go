@@ -36,6 +36,14 @@ func Advice(pod *corev1.Pod, what string) string {
 	}
 }
 
+// AdviceOrUndo is [Advice] for a change that may only undo an earlier one. The template is not known here.
+func AdviceOrUndo(pod *corev1.Pod, what string) string {
+	if behaviour := of(pod).behaviour; behaviour == rolling || behaviour == batch || behaviour == custom {
+		return Advice(pod, what) + "; if it is there already, delete this pod"
+	}
+	return Advice(pod, what)
+}
+
 // Replace says how to get a fresh pod in this one's place.
 func Replace(pod *corev1.Pod) string {
 	switch w := of(pod); {

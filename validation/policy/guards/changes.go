@@ -7,12 +7,18 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/internal/workload"
 )
+
+// onMetadata returns the endpoints that can change labels, annotations and finalizers.
+func onMetadata() []validation.Subresource {
+	return []validation.Subresource{validation.Main, validation.Status, validation.Dynamic}
+}
 
 // throughOwner words the usual remedy, which is to make the change where it gets a rollout. It
 // looks for the owner once, however many findings need it.

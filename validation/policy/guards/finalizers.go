@@ -3,7 +3,6 @@ package guards
 import (
 	"slices"
 
-	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
@@ -14,7 +13,7 @@ func finalizers() guard.Guard {
 	const remedy = "leave finalizers to the controller that will remove them"
 	return guard.Guard{
 		Name:   "finalizers",
-		On:     []validation.Subresource{validation.Main, validation.Status},
+		On:     onMetadata(),
 		Reads:  []string{"metadata.finalizers"},
 		Remedy: remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {
@@ -25,8 +24,12 @@ func finalizers() guard.Guard {
 			} else if len(new) > limit.ListEntries {
 				return tooLong("metadata.finalizers")
 			}
+			stored := map[string]int{}
+			for _, finalizer := range old {
+				stored[finalizer]++
+			}
 			for _, finalizer := range new {
-				if !slices.Contains(old, finalizer) {
+				if stored[finalizer]--; stored[finalizer] < 0 {
 					changes = append(changes, guard.Change{
 						Field: "metadata.finalizers", Key: finalizer, Reason: text.Quote(finalizer) + " is added, which keeps the pod when it is deleted", Remedy: remedy,
 					})

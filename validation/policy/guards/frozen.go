@@ -1,7 +1,6 @@
 package guards
 
 import (
-	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 )
@@ -11,7 +10,7 @@ import (
 func frozen() guard.Guard {
 	return guard.Guard{
 		Name:            "frozen",
-		On:              []validation.Subresource{validation.Main, validation.Status},
+		On:              onMetadata(),
 		Reads:           []string{"metadata.labels", "metadata.annotations"},
 		NeedsFrozenKeys: true,
 		Remedy:          "put the change in the pod's workload, or recreate the pod",

@@ -23,3 +23,7 @@
   change: {metadata: {annotations: {pinned: "no"}}}
 - name: a key that only starts like one
   change: {metadata: {labels: {pinned-by: me}}}
+- name: through a subresource that can change anything
+  subresource: dynamic
+  change: {metadata: {labels: {pinned: a}}}
+  fires: [pinned]

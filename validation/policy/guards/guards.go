@@ -22,5 +22,6 @@ func All() []guard.Guard {
 		resize(),
 		readiness(),
 		finalizers(),
+		dynamic(),
 	}
 }

@@ -35,11 +35,11 @@ func TestEachGuardsExamples(t *testing.T) {
 	examples := guardtest.Examples(t, "../../..")
 	keptByStatus := regexp.MustCompile(`^metadata\.(labels|annotations|finalizers)`)
 	for _, g := range guards.All() {
-		keysFired := func(old, new *corev1.Pod) (keys []string) {
-			for _, change := range g.Find(guard.Edit{Old: old, New: new, Frozen: frozen}) {
+		keysFired := func(subresource validation.Subresource, old, new *corev1.Pod) (keys []string) {
+			for _, change := range g.Find(guard.Edit{Subresource: subresource, Old: old, New: new, Frozen: frozen}) {
 				keys = append(keys, change.Key)
 				if keptByStatus.MatchString(change.Field) && !slices.Contains(g.On, validation.Status) {
-					t.Errorf("%s needs validation.Status in On, because a write to the status can change %s too", g.Name, change.Field)
+					t.Errorf("%s needs onMetadata() for On, because a write to the status can change %s too", g.Name, change.Field)
 				}
 			}
 			if slices.Sort(keys); g.AllKeys != nil {
@@ -52,10 +52,10 @@ func TestEachGuardsExamples(t *testing.T) {
 			if e.Guard != g.Name {
 				continue
 			}
-			if got := keysFired(e.Old, e.New); !slices.Equal(got, e.Fires) {
+			if got := keysFired(e.Subresource, e.Old, e.New); !slices.Equal(got, e.Fires) {
 				t.Errorf("%s, %s: got %q, want %q", g.Name, e.Name, got, e.Fires)
 			}
-			if got := keysFired(onlyReads(t, g, e.Old), onlyReads(t, g, e.New)); !slices.Equal(got, e.Fires) {
+			if got := keysFired(e.Subresource, onlyReads(t, g, e.Old), onlyReads(t, g, e.New)); !slices.Equal(got, e.Fires) {
 				t.Errorf("%s, %s: with only the fields in Reads, got %q, want %q", g.Name, e.Name, got, e.Fires)
 			}
 			if g.AllKeys != nil && slices.ContainsFunc(e.Fires, func(key string) bool { return !slices.Contains(g.AllKeys, key) }) {

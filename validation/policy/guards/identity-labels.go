@@ -1,9 +1,11 @@
 package guards
 
 import (
+	"slices"
 	"sync"
 
-	"github.com/stillpod/stillpod/validation"
+	batchv1 "k8s.io/api/batch/v1"
+
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/workload"
 )
@@ -17,21 +19,30 @@ func identityKeys() []string {
 	}
 }
 
-// Without its identity labels a pod leaves its workload and keeps running, or passes for another revision.
+// Without its identity a pod leaves its workload and keeps running, or passes for another revision or index.
 func identityLabels() guard.Guard {
-	const remedy = "leave this label to the controller; for a fresh pod, "
-	keys := identityKeys()
+	const remedy = "leave this key to the controller; for a fresh pod, "
+	labels := identityKeys()
+	// Of Kubernetes' controllers, only that of Jobs writes annotations on a pod and later reads them.
+	annotations := []string{batchv1.JobCompletionIndexAnnotation, batchv1.JobIndexFailureCountAnnotation, batchv1.JobIndexIgnoredFailureCountAnnotation}
 	return guard.Guard{
-		Name:    "identity-labels",
-		On:      []validation.Subresource{validation.Main, validation.Status},
-		Reads:   []string{"metadata.labels"},
-		AllKeys: keys,
-		Remedy:  remedy + "delete this one",
+		Name:           "identity-labels",
+		On:             onMetadata(),
+		Reads:          []string{"metadata.labels", "metadata.annotations"},
+		AllKeys:        slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, annotations)))),
+		LabelKeys:      labels,
+		AnnotationKeys: annotations,
+		Remedy:         remedy + "delete this one",
 		Find: func(e guard.Edit) (changes []guard.Change) {
-			replace := sync.OnceValue(func() string { return workload.Replace(e.Old) })
-			for _, key := range keys {
+			replace := sync.OnceValue(func() string { return remedy + workload.Replace(e.Old) })
+			for _, key := range labels {
 				if entryChanged(e.Old.Labels, e.New.Labels, key) {
-					changes = append(changes, labelChange(e, key, ", and the pod's controller knows it by this label", remedy+replace()))
+					changes = append(changes, labelChange(e, key, ", and the pod's controller knows it by this label", replace()))
+				}
+			}
+			for _, key := range annotations {
+				if entryChanged(e.Old.Annotations, e.New.Annotations, key) {
+					changes = append(changes, annotationChange(e, key, ", and the pod's Job goes by this annotation", replace()))
 				}
 			}
 			return changes

@@ -1,11 +1,14 @@
 package guards
 
 import (
+	"sync"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/internal/workload"
 )
 
 // A swapped image runs other code with the pod's identity, while its workload still reports the old one.
@@ -14,9 +17,9 @@ func image() guard.Guard {
 		Name:   "image",
 		On:     []validation.Subresource{validation.Main},
 		Reads:  []string{"spec.containers.name", "spec.containers.image", "spec.initContainers.name", "spec.initContainers.image"},
-		Remedy: "put the new image in the pod's workload, or recreate the pod",
+		Remedy: "put the new image in the pod's workload, or delete the pod if that has it already",
 		Find: func(e guard.Edit) (changes []guard.Change) {
-			remedy := throughOwner(e, "the new image")
+			remedy := sync.OnceValue(func() string { return workload.AdviceOrUndo(e.Old, "the new image") })
 			eachContainer(e, func(path string, before, after *corev1.Container) {
 				switch {
 				case before.Image == after.Image:

@@ -6,7 +6,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
@@ -14,36 +13,27 @@ import (
 // Labels put a pod behind a Service, inside or outside a NetworkPolicy, and in its workload. This
 // guard has those that are neither identity labels nor frozen.
 func labels() guard.Guard {
-	const (
-		general = "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service"
-		freeze  = "; to refuse this for a selector label, list it under frozen in the policy"
-		exempt  = "; to take just this pod out, ask for an exemption from this guard"
-	)
+	const exempt = "; to take just this pod out, ask for an exemption from this guard"
 	identity := identityKeys()
 	return guard.Guard{
 		Name:         "labels",
-		On:           []validation.Subresource{validation.Main, validation.Status},
+		On:           onMetadata(),
 		Reads:        []string{"metadata.labels"},
 		KeysOfOthers: identity,
-		Remedy:       general + freeze,
-		DeniedRemedy: general + exempt,
+		Remedy:       "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service" + exempt,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			keys, withinLimits := changedKeys(e.Old.Labels, e.New.Labels)
 			if !withinLimits {
 				return tooLong("metadata.labels")
 			}
 			remedy := throughOwner(e, "the new labels")
-			further := freeze
-			if e.Denied {
-				further = exempt
-			}
 			controller := sync.OnceValue(func() *metav1.OwnerReference { return metav1.GetControllerOfNoCopy(e.Old) })
 			for _, key := range keys {
 				switch _, stored := e.Old.Labels[key]; {
 				case slices.Contains(identity, key), e.Frozen.Labels.Has(key):
 				case stored && controller() != nil:
 					changes = append(changes, labelChange(e, key, ", which takes the pod out of its "+text.Plain(controller().Kind)+
-						", a Service or a network policy that selects on it", remedy()+further))
+						", a Service or a network policy that selects on it", remedy()+exempt))
 				default:
 					changes = append(changes, labelChange(e, key, ", which can change the Services and network policies that select the pod", remedy()))
 				}

@@ -14,3 +14,7 @@
   change: {metadata: {labels: {pinned: "no"}}}
 - name: a label that a pattern freezes
   change: {metadata: {labels: {pinned.example.com/zone: a}}}
+- name: through a subresource that can change anything
+  subresource: dynamic
+  change: {metadata: {labels: {tier: a}}}
+  fires: [tier]

@@ -18,7 +18,7 @@ const ownersRemedy = "leave owners to the controllers; to keep a workload's pods
 func owners() guard.Guard {
 	return guard.Guard{
 		Name:   "owners",
-		On:     []validation.Subresource{validation.Main},
+		On:     []validation.Subresource{validation.Main, validation.Dynamic},
 		Reads:  []string{"metadata.ownerReferences"},
 		Remedy: ownersRemedy,
 		Find:   findOwners,

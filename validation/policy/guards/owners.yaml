@@ -18,3 +18,7 @@
   fires: [ReplicaSet, Secret]
 - name: kept
   change: {metadata: {labels: {tier: front}}}
+- name: through a subresource that can change anything
+  subresource: dynamic
+  change: {metadata: {ownerReferences: null}}
+  fires: [ReplicaSet]

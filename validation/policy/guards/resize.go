@@ -3,8 +3,10 @@ package guards
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
@@ -59,30 +61,52 @@ func resize() guard.Guard {
 }
 
 func eachGrowth(name corev1.ResourceName, before, after *corev1.ResourceRequirements, visit func(list, from, to string)) {
-	if from, to := before.Requests[name], after.Requests[name]; to.Cmp(from) > 0 {
+	if from, to := before.Requests[name], after.Requests[name]; grows(from, to, false) {
 		visit("requests", from.String(), to.String())
 	}
-	// No limit, or one of zero, is unlimited: a first limit shrinks, and zero grows.
-	from := before.Limits[name]
-	switch to, kept := after.Limits[name]; {
-	case !kept, from.IsZero():
-	case to.IsZero():
-		visit("limits", from.String(), "0 (unlimited)")
-	case to.Cmp(from) > 0:
-		visit("limits", from.String(), to.String())
+	// Removing a limit is left to the rules.
+	if to, kept := after.Limits[name]; kept && grows(before.Limits[name], to, true) {
+		visit("limits", limitText(before.Limits[name]), limitText(to))
 	}
 }
 
-// grownVolumes goes by position, since a resize can change nothing about volumes but the size of one in memory.
+// grows is grows in resize.cel.
+func grows(from, to resource.Quantity, isLimit bool) bool {
+	isExtreme := func(text string) bool {
+		exponent := strings.TrimLeft(text[strings.LastIndexAny(text, "eE")+1:], "+-")
+		return len(text) > 32 || strings.ContainsAny(text, "eE") && len(exponent) >= 3
+	}
+	switch {
+	case from.String() == to.String():
+		return false
+	case isExtreme(from.String()) || isExtreme(to.String()):
+		return true
+	case isLimit && (from.IsZero() || to.IsZero()):
+		return !from.IsZero()
+	default:
+		return to.Cmp(from) > 0
+	}
+}
+
+func limitText(limit resource.Quantity) string {
+	if limit.IsZero() {
+		return "unlimited"
+	}
+	return limit.String()
+}
+
+// grownVolumes goes by position, since a resize can change nothing about volumes but the limit of one in memory.
 func grownVolumes(e guard.Edit, remedy func() string) (changes []guard.Change) {
+	limitOf := func(volume corev1.Volume) resource.Quantity {
+		return *cmp.Or(cmp.Or(volume.EmptyDir, &corev1.EmptyDirVolumeSource{}).SizeLimit, &resource.Quantity{})
+	}
 	old, new := e.Old.Spec.Volumes, e.New.Spec.Volumes
 	for i := range min(len(old), len(new)) {
-		before, after := old[i].EmptyDir, new[i].EmptyDir
-		if before != nil && after != nil && before.SizeLimit != nil && after.SizeLimit != nil && after.SizeLimit.Cmp(*before.SizeLimit) > 0 {
+		if from, to := limitOf(old[i]), limitOf(new[i]); grows(from, to, true) {
 			changes = append(changes, guard.Change{
 				Field:  fmt.Sprintf("spec.volumes[%d].emptyDir.sizeLimit", i),
 				Key:    "memory",
-				Reason: fmt.Sprintf("grows from %s to %s for the memory-backed volume %s", before.SizeLimit, after.SizeLimit, text.Quote(new[i].Name)),
+				Reason: fmt.Sprintf("grows from %s to %s for the memory-backed volume %s", limitText(from), limitText(to), text.Quote(new[i].Name)),
 				Remedy: remedy(),
 			})
 		}

@@ -26,3 +26,18 @@
 - name: a memory-backed volume shrinks
   given: *scratch
   change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: 63Mi}}]}}
+- name: a memory-backed volume loses its limit
+  given: *scratch
+  change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: null}}]}}
+  fires: [memory]
+- name: a memory-backed volume's limit becomes zero, which is none
+  given: *scratch
+  change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: "0"}}]}}
+  fires: [memory]
+- name: a memory-backed volume gains a limit
+  given: {spec: {volumes: [{name: scratch, emptyDir: {medium: Memory}}, {name: zero, emptyDir: {medium: Memory, sizeLimit: "0"}}]}}
+  change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: 64Mi}}, {name: zero, emptyDir: {sizeLimit: 64Mi}}]}}
+- name: a limit shrinks from one that is too extreme to compare
+  given: {spec: {containers: [{name: app, resources: {limits: {cpu: "1E900"}}}]}}
+  change: {spec: {containers: [{name: app, resources: {limits: {cpu: "2"}}}]}}
+  fires: [cpu]

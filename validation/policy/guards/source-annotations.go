@@ -1,7 +1,6 @@
 package guards
 
 import (
-	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
@@ -11,11 +10,12 @@ func sourceAnnotations() guard.Guard {
 	const remedy = "leave this annotation to the kubelet"
 	keys := []string{"kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"}
 	return guard.Guard{
-		Name:    "source-annotations",
-		On:      []validation.Subresource{validation.Main, validation.Status},
-		Reads:   []string{"metadata.annotations"},
-		AllKeys: keys,
-		Remedy:  remedy,
+		Name:           "source-annotations",
+		On:             onMetadata(),
+		Reads:          []string{"metadata.annotations"},
+		AllKeys:        keys,
+		AnnotationKeys: keys,
+		Remedy:         remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			for _, key := range keys {
 				if entryChanged(e.Old.Annotations, e.New.Annotations, key) {

@@ -13,3 +13,7 @@
 - name: another annotation
   given: *hash
   change: {metadata: {annotations: {note: b}}}
+- name: through a subresource that can change anything
+  subresource: dynamic
+  change: {metadata: {annotations: {kubernetes.io/config.hash: a}}}
+  fires: [kubernetes.io/config.hash]

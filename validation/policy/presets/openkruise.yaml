@@ -16,7 +16,7 @@ exemptions:
   subjects: *manager
   guards: [owners]
   match: [CloneSet, StatefulSet, DaemonSet, ReplicaSet]
-- reason: OpenKruise marks a pod unready before it updates it in place
+- reason: OpenKruise marks a pod unready for an update, and ends a Job's pod that only sidecars keep running
   subjects: *manager
   guards: [readiness]
-  match: [Ready]
+  match: [Ready, phase]

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // ProfileLabel selects a namespace's profile, and Off is the value that selects none.
@@ -18,10 +19,10 @@ const (
 type Namespace struct {
 	Name    string `json:"name"`
 	Profile string `json:"profile"`
-	// From is label, default or excluded.
+	// From is label, default, fallback or excluded.
 	From   string   `json:"from"`
 	Denies []string `json:"denies"`
-	// BadLabel is set if the label names no profile, so that the default holds.
+	// BadLabel is set if the label names no profile, so that the fallback holds.
 	BadLabel *string `json:"badLabel,omitempty"`
 	// LeftOut says why the live admission objects do not do there all that the profile says.
 	LeftOut []string `json:"leftOut,omitempty"`
@@ -37,7 +38,7 @@ func NamespaceUnder(p manifests.Summary, namespace *corev1.Namespace) Namespace 
 	case valid:
 		n.Profile, n.From = label, "label"
 	case labelled:
-		n.BadLabel = &label
+		n.Profile, n.From, n.BadLabel = policy.FallbackProfile, "fallback", &label
 	}
 	n.Denies = append([]string{}, p.Denies[n.Profile]...)
 	return n

@@ -46,7 +46,7 @@ func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool
 		n.LeftOut = in.gapsIn(n, list.Items[i].Labels)
 		in.Namespaces, enforcing = append(in.Namespaces, n), enforcing+min(1, len(n.Denies))
 		if n.BadLabel != nil {
-			in.add(name, Problem, fmt.Sprintf("the label of %s is %q, which names no profile, so it has %s", n.Name, *n.BadLabel, n.Profile),
+			in.add(name, Problem, fmt.Sprintf("the label of %s is %q, which names no profile in the installed policy, so it has %s", n.Name, *n.BadLabel, n.Profile),
 				fmt.Sprintf("kubectl label --overwrite namespace %s %s=PROFILE, with one of %s",
 					n.Name, install.ProfileLabel, strings.Join(slices.Sorted(maps.Keys(profiles.Denies)), ", ")))
 		}

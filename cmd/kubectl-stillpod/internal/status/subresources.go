@@ -5,16 +5,15 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/stillpod/stillpod/validation"
 )
 
 // blindSpots are the subresources that the manual names as never judged.
 func blindSpots() []string {
-	return []string{"attach", "binding", "eviction", "exec", "log", "portforward", "proxy"}
+	return []string{"attach", "binding", "eviction", "exec", "portforward", "proxy"}
 }
 
-// checkSubresources speaks up only if the cluster has a way to a pod that this build has never heard of.
+// checkSubresources speaks up only if the cluster has a way to a pod that this build has never heard of,
+// and that is no UPDATE. The guards see every UPDATE.
 func (in *inspection) checkSubresources() {
 	const name = "subresources"
 	if core, err := in.client.Discovery().ServerResourcesForGroupVersion("v1"); err != nil {
@@ -27,7 +26,7 @@ func (in *inspection) checkSubresources() {
 
 func unknownSubresources(resources []metav1.APIResource) (unknown []string) {
 	for _, resource := range resources {
-		if name, ofPods := strings.CutPrefix(resource.Name, "pods/"); ofPods && !validation.Subresource(name).Known() && !slices.Contains(blindSpots(), name) {
+		if name, ofPods := strings.CutPrefix(resource.Name, "pods/"); ofPods && slices.Contains(resource.Verbs, "create") && !slices.Contains(blindSpots(), name) {
 			unknown = append(unknown, resource.Name)
 		}
 	}

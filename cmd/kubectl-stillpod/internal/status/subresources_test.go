@@ -10,8 +10,12 @@ import (
 )
 
 func TestASubresourceIsJudgedOrNamedOrWarnedOf(t *testing.T) {
-	resources := []metav1.APIResource{{Name: "pods"}, {Name: "pods/resize"}, {Name: "pods/exec"}, {Name: "pods/dynamic"}, {Name: "nodes/other"}}
-	if got := unknownSubresources(resources); !slices.Equal(got, []string{"pods/dynamic"}) {
+	create := []string{"create"}
+	resources := []metav1.APIResource{
+		{Name: "pods", Verbs: create}, {Name: "pods/exec", Verbs: create}, {Name: "pods/checkpoint", Verbs: create}, {Name: "nodes/other", Verbs: create},
+		{Name: "pods/dynamic", Verbs: []string{"get", "patch", "update"}}, {Name: "pods/allocated", Verbs: []string{"get"}},
+	}
+	if got := unknownSubresources(resources); !slices.Equal(got, []string{"pods/checkpoint"}) {
 		t.Errorf("got %v", got)
 	}
 	manual, err := os.ReadFile("../../../../docs/threat-model.md")

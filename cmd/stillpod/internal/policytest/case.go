@@ -76,8 +76,8 @@ func (c testCase) validate() error {
 		return c.place.errorAt("expect", "choose from "+strings.Join(outcomes, ", "))
 	case c.Guards != nil && slices.ContainsFunc(*c.Guards, func(guard string) bool { return !slices.Contains(guards, guard) }):
 		return c.place.errorAt("guards", "choose from "+strings.Join(guards, ", "))
-	case !c.Subresource.Known():
-		return c.place.errorAt("subresource", "choose from status, resize, ephemeralcontainers")
+	case !c.Subresource.Known() && c.Subresource != validation.Dynamic:
+		return c.place.errorAt("subresource", "choose from status, resize, ephemeralcontainers, dynamic")
 	case c.Patch.Kind() != '{':
 		return c.place.errorAt("patch", "every case needs one, as a mapping")
 	case c.As.ServiceAccount != "" && (c.As.User != "" || namespace == "" || name == "" || strings.ContainsAny(name, "/:") || strings.Contains(namespace, ":")):
