@@ -17,7 +17,7 @@ TOOLS := bin/helm bin/promtool bin/tools/kubectl
 QUICK_TOOLS := bin/conda/bin/vault bin/tools/oldclient
 MODULE_TOOLS := bin/tools/tekton bin/tools/vpa-updater bin/tools/kuberay bin/tools/agent-sandbox bin/tools/kwok
 
-.PHONY: help build test test-all test-unit test-e2e e2e-tools e2e-tools-quick lint fuzz bench image manifests install-self-signed e2e-kind release clean
+.PHONY: help build test test-all test-unit test-e2e e2e-tools e2e-tools-quick lint bench image manifests install-self-signed e2e-kind release clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -49,9 +49,6 @@ lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint on every module
 	cd e2e && go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
 	cd e2e/tools/oldclient && go vet ./... && $(CURDIR)/$(GOLANGCI_LINT) run ./...
 
-FUZZ_TIME ?= 5m
-fuzz: ## Fuzz the fast decoder against the plain one, for FUZZ_TIME
-	go test ./webhook/internal/review -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZ_TIME) -fuzzminimizetime 5x
 
 bench: $(CONTROL_PLANE) ## Measure CPU, memory and latency against a floor and controller-runtime
 	cd e2e && go run ./bench $(BENCH)

@@ -28,8 +28,6 @@ type Circumstances struct {
 	Now time.Time
 	// ByKubernetes is set if the caller is one of Kubernetes' own components.
 	ByKubernetes bool
-	// Unread says why the pods' managedFields are left out, if they are.
-	Unread string
 }
 
 // Diagnosis says who made the changes that break a rule, and why.
@@ -75,9 +73,7 @@ func (u Update) Diagnose(c Circumstances) Diagnosis {
 		return Diagnosis{Origin: OriginCaller, Cause: cause, Advice: []string{"the caller made this change" + advice}}
 	default:
 		why := "the pod's managedFields do not show it"
-		if c.Unread != "" {
-			why = c.Unread
-		} else if report.Missing != nil {
+		if report.Missing != nil {
 			why = report.Missing.Error()
 		}
 		guess := u.guess(plugins[origin.Unknown], c.ByKubernetes, report.Missing == nil && report.CallerSeen)

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/stillpod/stillpod/validation/podjson"
+	"github.com/stillpod/stillpod/webhook/internal/bound"
 	"github.com/stillpod/stillpod/webhook/internal/review"
 )
 
@@ -26,9 +29,16 @@ type judge func(c *call) admissionv1.AdmissionResponse
 
 // A call is one review, and what is known of it so far.
 type call struct {
-	*review.Request // nil until it is decoded
-	traceparent     string
-	span            trace.Span
+	review.Request
+	// undecoded says why there are no pods, if only the request's head could be read.
+	undecoded string
+	// size is what podjson has counted.
+	size int
+
+	remote         string
+	clientVerified bool
+	traceparent    string
+	span           trace.Span
 }
 
 // An httpError means that no verdict was reached.
@@ -39,14 +49,15 @@ type httpError struct {
 
 func (e *httpError) Error() string { return e.cause }
 
-// admit is the transport around a judge.
-func (h *handler) admit(route string, judge judge) http.HandlerFunc {
+// admit is the transport around a judge. An update whose pods cannot be decoded goes to
+// withoutPods, or gets an HTTP error if that is nil.
+func (h *handler) admit(route string, withPods, withoutPods judge) http.HandlerFunc {
 	duration := h.metrics.duration.WithLabelValues(route)
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		c := &call{traceparent: r.Header.Get("Traceparent"), span: h.startSpan(r, route)}
+		c := &call{remote: r.RemoteAddr, clientVerified: h.verifiesClients, traceparent: r.Header.Get("Traceparent"), span: h.startSpan(r, route)}
 		defer c.span.End()
-		answer, err := h.respond(r, c, judge)
+		answer, err := h.respond(r, c, withPods, withoutPods)
 		if err != nil {
 			h.refuse(w, r, c, err)
 			return
@@ -59,44 +70,50 @@ func (h *handler) admit(route string, judge judge) http.HandlerFunc {
 	}
 }
 
-// respond gives back the review's memory before the answer is written, so that a caller who is
-// slow to read holds only the answer.
-func (h *handler) respond(r *http.Request, c *call, judge judge) (answer []byte, err error) {
-	if contentType := r.Header.Get("Content-Type"); contentType != contentTypeJSON {
-		if mediaType, _, _ := mime.ParseMediaType(contentType); mediaType != contentTypeJSON {
-			return nil, &httpError{http.StatusUnsupportedMediaType, "send the header Content-Type: application/json"}
-		}
+func (h *handler) respond(r *http.Request, c *call, withPods, withoutPods judge) ([]byte, error) {
+	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != contentTypeJSON {
+		return nil, &httpError{http.StatusUnsupportedMediaType, "send the header Content-Type: application/json"}
 	}
-	buffer := h.buffers.Get().(*[smallBody]byte)
+	buffer := h.buffers.Get().(*[bound.SmallBody]byte)
 	defer h.buffers.Put(buffer)
-	body, err := readBody(r, buffer[:])
-	if err != nil {
-		return nil, err
-	}
-	share := connOf(r).share
-	share.beginStep(onServer)
-	defer share.beginStep(onPeer)
-	err = h.turns.run(r.Context(), body, func(admitHeavy func() error) (err error) {
-		if c.Request, err = h.decoder.Decode(body, admitHeavy); err != nil {
-			return err
+	body, err := bound.ReadBody(r, buffer)
+	return bound.Answering(r, func() (answer []byte, _ error) {
+		if err == nil {
+			answer, err = h.decodeAndJudge(r.Context(), c, body, withPods)
 		}
-		defer func() { c.Request = nil }()
-		answer, err = h.answer(c, judge)
-		return err
+		if err != nil {
+			h.turns.Light(func() {
+				var isPodUpdate bool
+				if c.Head, isPodUpdate = h.decoder.Head(body[:min(len(body), bound.SmallBody)]); isPodUpdate && withoutPods != nil {
+					c.undecoded = oneLine(err.Error(), maxLineRunes)
+					answer, err = answerOf(c, withoutPods)
+				}
+			})
+		}
+		return answer, err
 	})
-	if err == nil && !share.hold(max(0, cap(answer)-smallBody)) {
-		return nil, errBusy()
+}
+
+func (h *handler) decodeAndJudge(ctx context.Context, c *call, body []byte, judge judge) (answer []byte, err error) {
+	if h.turns.Light(func() { c.size, err = podjson.Size(body) }); err != nil {
+		return nil, fmt.Errorf("the body cannot be decoded: %w", err)
+	}
+	hadTurn := h.turns.Run(ctx, c.size, func() {
+		defer func() { c.Request = review.Request{} }() // Its memory goes with the turn.
+		if c.Request, err = h.decoder.Decode(body); err != nil {
+			return
+		} else if !c.IsPodUpdate() {
+			judge = h.outOfScope
+		}
+		answer, err = answerOf(c, judge)
+	})
+	if !hadTurn {
+		return nil, bound.ErrBusy
 	}
 	return answer, err
 }
 
-func (h *handler) answer(c *call, judge judge) ([]byte, error) {
-	if len(c.UID) > maxUID {
-		return nil, fmt.Errorf("request.uid is longer than %d bytes", maxUID)
-	}
-	if c.New == nil {
-		judge = h.outOfScope
-	}
+func answerOf(c *call, judge judge) ([]byte, error) {
 	response := judge(c)
 	response.UID = types.UID(c.UID)
 	answer, err := json.Marshal(admissionv1.AdmissionReview{
@@ -106,21 +123,31 @@ func (h *handler) answer(c *call, judge judge) ([]byte, error) {
 	return append(answer, '\n'), err
 }
 
-func (h *handler) refuse(w http.ResponseWriter, r *http.Request, c *call, err error) {
-	code := http.StatusBadRequest
-	if httpErr, ok := errors.AsType[*httpError](err); ok {
-		code = httpErr.code
-	} else if _, ok := errors.AsType[*review.TooLargeError](err); ok {
-		code = http.StatusRequestEntityTooLarge
+func statusOf(err error) int {
+	switch httpErr, isHTTP := errors.AsType[*httpError](err); {
+	case isHTTP:
+		return httpErr.code
+	case errors.Is(err, bound.ErrTooLarge), errors.Is(err, podjson.ErrTooLarge):
+		return http.StatusRequestEntityTooLarge
+	case errors.Is(err, bound.ErrTooSlow):
+		return http.StatusRequestTimeout
+	case errors.Is(err, bound.ErrBusy):
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusBadRequest
 	}
+}
+
+func (h *handler) refuse(w http.ResponseWriter, r *http.Request, c *call, err error) {
+	code := statusOf(err)
 	cause := oneLine(err.Error(), maxLineRunes)
 	h.metrics.badRequests.WithLabelValues(strconv.Itoa(code)).Inc()
-	fields := []zap.Field{zap.Int("code", code), zap.String("cause", cause), logText("path", r.URL.Path), zap.String("remote", r.RemoteAddr)}
-	if c != nil {
+	fields := []zap.Field{zap.Int("code", code), zap.String("cause", cause), logText("path", r.URL.Path)}
+	if c == nil {
+		fields = append(fields, zap.String("remote", r.RemoteAddr))
+	} else {
 		c.span.SetStatus(codes.Error, http.StatusText(code)) // The cause can name a key of the pod's.
-		if c.Request != nil {
-			fields = append(fields, c.logFields()...)
-		}
+		fields = append(fields, c.logFields()...)
 	}
 	h.logger.Warn("bad request", fields...)
 	http.Error(w, cause, code)

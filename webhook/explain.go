@@ -10,9 +10,12 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/podjson"
 	"github.com/stillpod/stillpod/validation/policy"
-	"github.com/stillpod/stillpod/webhook/internal/review"
 )
+
+// maxExplained fits an update six times the ordinary size. An explanation goes over the pods several times.
+const maxExplained = podjson.MaxSize / 4
 
 // explain runs in the mutating phase, the only one that sees what Kubernetes is about to refuse.
 // It must not deny: that would turn a retryable conflict into a refusal.
@@ -21,12 +24,18 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 	if sent := request.New.ResourceVersion; sent != "" && sent != request.Old.ResourceVersion {
 		return response // The client is about to get a 409, and will start again.
 	}
-	decision := policy.Explain(validation.NewUpdate(request.Subresource, request.Old, request.New))
+	if request.size > maxExplained {
+		request.undecoded = "the pods are too large to explain"
+		return h.unexplained(request)
+	}
+	update := validation.NewUpdate(request.Subresource, request.Old, request.New)
+	decision := policy.Explain(update)
 	if request.traceDecision("", decision); len(decision.Findings) == 0 {
 		return response
 	}
 
-	diagnosis := h.diagnose(request.Request, request.DecodeManagedFields())
+	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.policy.IsControlPlane(request.User)
+	diagnosis := update.Diagnose(validation.Circumstances{Now: time.Now(), ByKubernetes: byKubernetes})
 	lines := decision.Describe(policy.Warn, validation.Effect{})
 	var remedies []string
 	lines = slices.DeleteFunc(lines, func(line string) bool {
@@ -46,11 +55,8 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 	return response
 }
 
-func (h *handler) diagnose(request *review.Request, unread error) validation.Diagnosis {
-	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.policy.IsControlPlane(request.User)
-	circumstances := validation.Circumstances{Now: time.Now(), ByKubernetes: byKubernetes}
-	if unread != nil {
-		circumstances.Unread = "the pod's managedFields could not be read (" + unread.Error() + ")"
-	}
-	return validation.NewUpdate(request.Subresource, request.Old, request.New).Diagnose(circumstances)
+func (h *handler) unexplained(request *call) admissionv1.AdmissionResponse {
+	h.metrics.explanations.WithLabelValues("undecoded").Inc()
+	h.logger.Info("an update could not be explained", request.logFields()...)
+	return admissionv1.AdmissionResponse{Allowed: true}
 }

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"bytes"
-	"context"
 	"crypto/tls"
 	"encoding/json"
 	"net/http"
@@ -55,8 +54,7 @@ func fixtureWith(t testing.TB, body string) fixture {
 }
 
 func post(path string, body []byte) *http.Request {
-	ctx := withConn(context.Background(), &conn{share: newBudget(admissionBudget, admissionPatience).join(func() {})})
-	request := httptest.NewRequestWithContext(ctx, http.MethodPost, path, bytes.NewReader(body))
+	request := httptest.NewRequest(http.MethodPost, path, bytes.NewReader(body))
 	request.Header.Set("Content-Type", contentTypeJSON)
 	return request
 }

@@ -1,10 +1,12 @@
 package webhook
 
 import (
+	"net/http"
 	"time"
 
 	"go.uber.org/zap"
 	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -43,6 +45,29 @@ func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 		}
 		if !response.Allowed {
 			response.Result = denial(profile, request.Old.Name, decision, effect)
+		}
+		return response
+	}
+}
+
+// undecoded answers by the route's verdict alone, so that no pod is a way out of the records.
+func (h *handler) undecoded(profile *policy.Profile, action policy.Action) judge {
+	return func(request *call) admissionv1.AdmissionResponse {
+		h.metrics.countOutcome(profile.Name(), request.Subresource, string(action))
+		h.metrics.undecoded.WithLabelValues(profile.Name()).Inc()
+		h.logger.Info("decision", append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", string(action)))...)
+		response := admissionv1.AdmissionResponse{
+			Allowed:          action != policy.Deny,
+			AuditAnnotations: map[string]string{"profile": profile.Name(), "decision": string(action), "undecoded": request.undecoded},
+		}
+		why := "stillpod cannot say which guard fired, since it could not read the pod: " + request.undecoded
+		if response.Allowed {
+			response.Warnings = warnings([]string{"profile " + profile.Name() + " watches for this change", why}, profile.Help())
+		} else {
+			response.Result = &metav1.Status{
+				Status: metav1.StatusFailure, Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden,
+				Message: "stillpod's profile " + profile.Name() + " refuses this change; " + why + " " + profile.Tag(policy.Decision{}, action).String(),
+			}
 		}
 		return response
 	}

@@ -134,6 +134,7 @@ func TestADecisionIsRecorded(t *testing.T) {
 	}
 	for key, want := range map[string]string{
 		"uid": "request-1", "user": "dev", "namespace": "shop", "pod": "checkout-", "dryRun": "true", "profile": "protect", "decision": "exempt",
+		"remote": request.RemoteAddr, "clientVerified": "false",
 		"traceID": "4bf92f3577b34da6a3ce929d0e0e4736", "findings": "guard:image", "exemptions": "break-glass", "effect": "operation:UPDATE",
 	} {
 		if got := fmt.Sprint(entries[0].ContextMap()[key]); !strings.Contains(got, want) {
@@ -176,21 +177,51 @@ func TestABadRequestIsLoggedWithItsUserAndPod(t *testing.T) {
 	}
 }
 
-func TestWouldDenyNamesOnlySoManyNamespaces(t *testing.T) {
+func TestWouldDenyKeepsTheNamespacesThatItSawLast(t *testing.T) {
 	f, body := newFixture(t), captured(t, "image-change")
-	f.verdict(t, post("/validate/protect", body)) // Denied already.
 	routes := f.admissionRoutes()
 	for i := range maxWouldDenySeries/2 + 3 {
 		record(routes, post("/validate/advise", bytes.ReplaceAll(body, []byte(`"namespace":"shop"`), fmt.Appendf(nil, `"namespace":"team-%d"`, i))))
-	}
-	page := f.probe("/metrics").Body.String()
-	for _, want := range []string{`{guard="image",pod_namespace="team-0",profile="protect"} 1`, `{guard="image",pod_namespace="(other)",profile="strict"} 3`} {
-		if !strings.Contains(page, "stillpod_would_deny_total"+want) {
-			t.Errorf("the metrics lack %s", want)
+		if i%500 == 0 {
+			f.verdict(t, post("/validate/advise", body))
 		}
 	}
-	if series := strings.Count(page, "\nstillpod_would_deny_total"); series != maxWouldDenySeries+2 || strings.Contains(page, `"shop"`) {
-		t.Errorf("there are %d series, or one for a denied update", series)
+	f.verdict(t, post("/validate/protect", body)) // Denied already.
+	page := f.probe("/metrics").Body.String()
+	for namespace, want := range map[string]bool{`"shop",profile="strict"} 3`: true, `"team-1002"`: true, `"team-0"`: false} {
+		if strings.Contains(page, "pod_namespace="+namespace) != want {
+			t.Errorf("%s is kept: %t", namespace, !want)
+		}
+	}
+	if series := strings.Count(page, "\nstillpod_would_deny_total"); series != maxWouldDenySeries {
+		t.Errorf("there are %d series", series)
+	}
+}
+
+func TestAnUndecodedCallLeavesARecord(t *testing.T) {
+	// As an API server writes it, with the pods last.
+	with := func(change func(*corev1.Pod)) []byte {
+		return edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { change(pod) })
+	}
+	for cause, body := range map[string][]byte{
+		"out of range":      with(func(p *corev1.Pod) { p.Spec.Overhead = corev1.ResourceList{"cpu": resource.MustParse("1e999")} }),
+		"too many":          with(func(p *corev1.Pod) { p.Spec.Containers = make([]corev1.Container, 20_000) }),
+		"larger than 4 MiB": with(func(p *corev1.Pod) { p.Status.Message = strings.Repeat("<", 3<<20) }),
+		"is not a valid":    bytes.Replace(with(func(*corev1.Pod) {}), []byte(`"generation":1`), []byte(`"generation":"s3cr3t"`), 1),
+	} {
+		f := newFixture(t)
+		for route, want := range map[string]string{"report": "warn", "enforce": "403"} {
+			response := f.verdict(t, post("/"+route+"/protect", body))
+			logged := f.logs.TakeAll()[0].ContextMap()
+			if said := fmt.Sprint(response, logged); describe(response) != want || !strings.Contains(response.AuditAnnotations["undecoded"], cause) || strings.Contains(said, "s3cr3t") ||
+				logged["user"] != "dev" || logged["namespace"] != "shop" || logged["pod"] == "" || logged["undecoded"] == nil {
+				t.Errorf("%s, %s: got %s", cause, route, said)
+			}
+		}
+		if describe(f.verdict(t, post("/explain", body))) != "allow" || record(f.admissionRoutes(), post("/validate", body)).Code < 400 ||
+			!strings.Contains(f.probe("/metrics").Body.String(), `stillpod_undecoded_total{profile="protect"} 2`) {
+			t.Errorf("%s: the other routes or the count are wrong", cause)
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 type metrics struct {
 	registry *prometheus.Registry
 
-	decisions, guardFindings, ruleDenials, exemptions, explanations, badRequests, disagreements *prometheus.CounterVec
+	decisions, guardFindings, ruleDenials, exemptions, explanations, badRequests, disagreements, undecoded *prometheus.CounterVec
 
 	wouldDeny  *wouldDeny
 	outOfScope prometheus.Counter
@@ -40,6 +40,7 @@ func newMetrics(config Config) *metrics {
 		exemptions:   counter("stillpod_exemptions_used_total", "Updates in which an exemption lifted a guard, by its reason.", "exemption"),
 		explanations: counter("stillpod_explanations_total", "Refusals by Kubernetes that were explained, by likely cause.", "cause"),
 		badRequests:  counter("stillpod_bad_requests_total", "Requests that got an HTTP error instead of a verdict.", "code"),
+		undecoded:    counter("stillpod_undecoded_total", "Guarded updates whose pods could not be read, so that their record names no guard.", "profile"),
 		disagreements: counter("stillpod_disagreements_total",
 			"Updates on which this server would have given another verdict than the API server's CEL did.", "profile", "route"),
 		wouldDeny: newWouldDeny(p, counter("stillpod_would_deny_total",
@@ -67,6 +68,7 @@ func newMetrics(config Config) *metrics {
 	// An alert on increase() misses the first event of a series that did not start at zero.
 	for _, profile := range p.ProfileNames() {
 		m.ruleDenials.WithLabelValues(profile)
+		m.undecoded.WithLabelValues(profile)
 		m.disagreements.WithLabelValues(profile, string(asDenied))
 		m.disagreements.WithLabelValues(profile, string(asAllowed))
 	}
@@ -76,11 +78,15 @@ func newMetrics(config Config) *metrics {
 	return m
 }
 
-func (m *metrics) countDecision(profile string, subresource validation.Subresource, decision policy.Decision) {
+func (m *metrics) countOutcome(profile string, subresource validation.Subresource, outcome string) {
 	if !subresource.Known() && subresource != validation.Dynamic {
 		subresource = "other"
 	}
-	m.decisions.WithLabelValues(profile, cmp.Or(string(subresource), "none"), decision.Outcome()).Inc()
+	m.decisions.WithLabelValues(profile, cmp.Or(string(subresource), "none"), outcome).Inc()
+}
+
+func (m *metrics) countDecision(profile string, subresource validation.Subresource, decision policy.Decision) {
+	m.countOutcome(profile, subresource, decision.Outcome())
 	for kind, count := range decision.Counts {
 		if kind.Guard != "" {
 			m.guardFindings.WithLabelValues(profile, kind.Guard, string(kind.Action)).Add(float64(count))

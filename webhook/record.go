@@ -8,6 +8,7 @@ import (
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
+	"k8s.io/utils/ptr"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -62,14 +63,21 @@ func recorded(decision policy.Decision) (shown []policy.Finding, total int) {
 }
 
 func (c *call) logFields() []zap.Field {
-	fields := append(make([]zap.Field, 0, 14),
+	fields := append(make([]zap.Field, 0, 16),
 		logText("uid", c.UID),
 		logText("user", c.User.Username),
 		logText("namespace", c.Namespace),
 		logText("pod", c.Name),
 		logText("subresource", string(c.Subresource)),
-		zap.Bool("dryRun", c.DryRun),
+		zap.String("remote", c.remote),
+		zap.Bool("clientVerified", c.clientVerified),
 	)
+	if c.undecoded != "" {
+		fields = append(fields, zap.String("undecoded", c.undecoded))
+	}
+	if c.DryRun != nil || c.New != nil { // It may be in the part of the body that was not read.
+		fields = append(fields, zap.Bool("dryRun", ptr.Deref(c.DryRun, false)))
+	}
 	if id := traceID(c.traceparent); id != "" {
 		fields = append(fields, zap.String("traceID", id))
 	}

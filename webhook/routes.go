@@ -14,19 +14,20 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/stillpod/stillpod/validation/policy"
+	"github.com/stillpod/stillpod/webhook/internal/bound"
 	"github.com/stillpod/stillpod/webhook/internal/review"
 )
 
 type handler struct {
-	policy         *policy.Policy
-	defaultProfile *policy.Profile
-	certificate    func() *tls.Certificate
-	serviceName    string
+	policy          *policy.Policy
+	defaultProfile  *policy.Profile
+	certificate     func() *tls.Certificate
+	serviceName     string
+	verifiesClients bool
 
-	budget   *budget
-	buffers  sync.Pool // of *[smallBody]byte
-	turns    turns
-	decoder  *review.Decoder
+	buffers  sync.Pool // of *[bound.SmallBody]byte
+	turns    bound.Turns
+	decoder  review.Decoder
 	metrics  *metrics
 	logger   *zap.Logger
 	tracer   trace.Tracer // or nil
@@ -39,30 +40,30 @@ func newHandler(config Config) (*handler, error) {
 		return nil, err
 	}
 	return &handler{
-		policy:         config.Policy,
-		defaultProfile: profile,
-		certificate:    config.Certificate,
-		serviceName:    config.ServiceName,
-		budget:         newBudget(admissionBudget, admissionPatience),
-		buffers:        sync.Pool{New: func() any { return new([smallBody]byte) }},
-		turns:          newTurns(),
-		decoder:        review.NewDecoder(config.Policy.Reads()),
-		metrics:        newMetrics(config),
-		logger:         config.Logger,
-		tracer:         config.Tracer,
+		policy:          config.Policy,
+		defaultProfile:  profile,
+		certificate:     config.Certificate,
+		serviceName:     config.ServiceName,
+		verifiesClients: config.ClientCAs != nil,
+		buffers:         sync.Pool{New: func() any { return new([bound.SmallBody]byte) }},
+		turns:           bound.NewTurns(),
+		decoder:         review.NewDecoder(),
+		metrics:         newMetrics(config),
+		logger:          config.Logger,
+		tracer:          config.Tracer,
 	}, nil
 }
 
 func (h *handler) admissionRoutes() http.Handler {
 	router := chi.NewRouter()
-	router.Use(h.recoverPanics, h.closeWhenDrainingOrCrowded)
-	router.Post("/explain", h.admit("explain", h.explain))
-	router.Post("/validate", h.admit("validate", h.validator(h.defaultProfile, asJudged)))
+	router.Use(h.recoverPanics, h.closeWhenDraining)
+	router.Post("/explain", h.admit("explain", h.explain, h.unexplained))
+	router.Post("/validate", h.admit("validate", h.validator(h.defaultProfile, asJudged), nil))
 	for _, name := range h.policy.ProfileNames() {
 		profile, _ := h.policy.Profile(name) // It is one of the policy's own names.
-		router.Post("/validate/"+name, h.admit("validate", h.validator(profile, asJudged)))
-		router.Post("/enforce/"+name, h.admit("validate", h.validator(profile, asDenied)))
-		router.Post("/report/"+name, h.admit("validate", h.validator(profile, asAllowed)))
+		router.Post("/validate/"+name, h.admit("validate", h.validator(profile, asJudged), nil))
+		router.Post("/enforce/"+name, h.admit("validate", h.validator(profile, asDenied), h.undecoded(profile, policy.Deny)))
+		router.Post("/report/"+name, h.admit("validate", h.validator(profile, asAllowed), h.undecoded(profile, policy.Warn)))
 	}
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		h.refuse(w, r, nil, &httpError{http.StatusNotFound,
@@ -118,11 +119,10 @@ func (h *handler) recoverPanics(next http.Handler) http.Handler {
 	})
 }
 
-// closeWhenDrainingOrCrowded moves kept-alive callers to another replica, or has them give way,
-// between two requests, which is the only safe moment.
-func (h *handler) closeWhenDrainingOrCrowded(next http.Handler) http.Handler {
+// closeWhenDraining moves kept-alive callers to another replica between two requests, which is the only safe moment.
+func (h *handler) closeWhenDraining(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if h.draining.Load() || h.budget.crowded.Load() {
+		if h.draining.Load() {
 			w.Header().Set("Connection", "close")
 		}
 		next.ServeHTTP(w, r)

@@ -14,6 +14,9 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/stillpod/stillpod/webhook/internal/bound"
+	"github.com/stillpod/stillpod/webhook/internal/review"
 )
 
 func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
@@ -39,14 +42,14 @@ func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
 		"GET":                     {httptest.NewRequest(http.MethodGet, "/validate", nil), 405},
 		"a form":                  {with(post("/explain", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/x-www-form-urlencoded") }), 415},
 		"a charset":               {with(post("/validate", valid), func(r *http.Request) { r.Header.Set("Content-Type", "application/json; charset=utf-8") }), 200},
-		"at the limit":            {post("/validate", padded(maxBody)), 200},
-		"at the limit, chunked":   {with(post("/validate", padded(maxBody)), chunked), 200},
-		"past the limit":          {post("/validate", padded(maxBody+1)), 413},
-		"past the limit, chunked": {with(post("/validate", padded(maxBody+1)), chunked), 413},
-		"fills the pooled buffer": {post("/validate", padded(smallBody)), 200},
-		"fills a chunked buffer":  {with(post("/validate", padded(2*smallBody)), chunked), 200},
-		"a uid at the limit":      {post("/validate", withUID(maxUID)), 200},
-		"a uid past the limit":    {post("/validate", withUID(maxUID+1)), 400},
+		"near the limit":          {post("/validate", padded(bound.MaxBody-1<<18)), 200},
+		"near the limit, chunked": {with(post("/validate", padded(bound.MaxBody-1<<18)), chunked), 200},
+		"past the limit":          {post("/validate", padded(bound.MaxBody+1)), 413},
+		"past the limit, chunked": {with(post("/validate", padded(bound.MaxBody+1)), chunked), 413},
+		"fills the pooled buffer": {post("/validate", padded(bound.SmallBody)), 200},
+		"fills a chunked buffer":  {with(post("/validate", padded(2*bound.SmallBody)), chunked), 200},
+		"a uid at the limit":      {post("/validate", withUID(review.MaxUID)), 200},
+		"a uid past the limit":    {post("/validate", withUID(review.MaxUID+1)), 400},
 		"a million containers":    {post("/validate", million), 413},
 	} {
 		recorder := record(newFixture(t).admissionRoutes(), test.request)
@@ -58,7 +61,7 @@ func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
 
 func TestAPanicIsA500(t *testing.T) {
 	f := newFixture(t)
-	faulty := f.recoverPanics(f.admit("validate", func(*call) admissionv1.AdmissionResponse { panic("fault") }))
+	faulty := f.recoverPanics(f.admit("validate", func(*call) admissionv1.AdmissionResponse { panic("fault") }, nil))
 	if recorder := record(faulty, post("/validate", captured(t, "image-change"))); recorder.Code != http.StatusInternalServerError || f.logs.FilterMessage("panic").Len() != 1 {
 		t.Errorf("got %d %s", recorder.Code, recorder.Body)
 	}

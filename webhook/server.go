@@ -9,28 +9,20 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"time"
 
 	"go.opentelemetry.io/otel/trace"
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation/policy"
+	"github.com/stillpod/stillpod/webhook/internal/bound"
 )
 
-const (
-	headerTimeout = 5 * time.Second
-	readTimeout   = 10 * time.Second
-	// longestCall is the most that timeoutSeconds can be, so no caller waits longer.
-	longestCall = 30 * time.Second
-	// idleTimeout outlasts the API server's own 90 seconds, because it does not retry a POST
-	// on a connection that we close under it.
-	idleTimeout = 2 * time.Minute
-	// settleTime lets a request sent at the end of the shutdown delay be read. net/http drops
-	// one that it has not started on.
-	settleTime = 500 * time.Millisecond
-)
+// settleTime lets a request sent at the end of the shutdown delay be read. net/http drops
+// one that it has not started on.
+const settleTime = 500 * time.Millisecond
 
 // Config is what [Serve] needs. Admission, Metrics, Certificate, Policy and Logger are required.
 type Config struct {
@@ -42,6 +34,8 @@ type Config struct {
 	ServiceName string
 	// ClientCAs, if set, must have signed a certificate that each caller presents.
 	ClientCAs *x509.CertPool
+	// ClientNames, if set, has that certificate's common name or one of its DNS names.
+	ClientNames []string
 
 	Policy *policy.Policy
 	// Profile is the one served at /validate.
@@ -62,14 +56,34 @@ func (c Config) check() error {
 	case c.Admission == nil || c.Metrics == nil:
 		return errors.New("the Config needs both listeners, Admission and Metrics")
 	case c.Policy == nil:
-		return errors.New(`the Config needs a Policy; policy.Load("") gives the built-in one`)
+		return errors.New(`the Config needs a Policy; policy.Load() gives the built-in one`)
 	case c.Logger == nil:
 		return errors.New("the Config needs a Logger")
 	case c.Certificate == nil || c.Certificate() == nil || c.Certificate().Leaf == nil:
 		return errors.New("the Config needs a Certificate, with its Leaf set")
+	case c.ClientNames != nil && c.ClientCAs == nil:
+		return errors.New("the Config needs ClientCAs to verify its ClientNames")
 	default:
 		return nil
 	}
+}
+
+func (c Config) tls() *tls.Config {
+	config := &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return c.Certificate(), nil }}
+	if c.ClientCAs != nil {
+		config.ClientCAs, config.ClientAuth = c.ClientCAs, tls.RequireAndVerifyClientCert
+	}
+	if len(c.ClientNames) > 0 {
+		// Unlike VerifyPeerCertificate, this runs for a resumed session too.
+		config.VerifyConnection = func(state tls.ConnectionState) error {
+			leaf := state.PeerCertificates[0]
+			if !sets.New(leaf.DNSNames...).Insert(leaf.Subject.CommonName).HasAny(c.ClientNames...) {
+				return fmt.Errorf("the client's certificate is for %q, which is not an allowed name", leaf.Subject.CommonName)
+			}
+			return nil
+		}
+	}
+	return config
 }
 
 // Serve runs until ctx ends and the requests under way are answered.
@@ -87,22 +101,19 @@ func Serve(ctx context.Context, config Config) error {
 		}
 		return err
 	}
-	admission, probes := newServer(h.admissionRoutes(), config.Logger), newServer(h.probeRoutes(), config.Logger)
+	admission := bound.NewAdmissionServer(config.Admission, h.admissionRoutes(), config.tls(), config.Logger)
+	probes := bound.NewProbeServer(config.Metrics, h.probeRoutes(), config.Logger)
 
 	group, ended := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		return unlessClosed(admission.Serve(listener{config.Admission, h.budget, tlsConfig(config), config.Logger}))
-	})
-	group.Go(func() error {
-		return unlessClosed(probes.Serve(listener{config.Metrics, newBudget(probeBudget, probePatience), nil, config.Logger}))
-	})
+	group.Go(admission.Run)
+	group.Go(probes.Run)
 	group.Go(func() error {
 		<-ended.Done()
 		h.draining.Store(true)
 		config.Logger.Info("shutting down", zap.Stringer("delay", config.ShutdownDelay))
 		time.Sleep(config.ShutdownDelay + settleTime)
 
-		drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestCall)
+		drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), bound.LongestCall)
 		defer cancel()
 		if err := errors.Join(admission.Shutdown(drain), probes.Close()); err != nil {
 			return fmt.Errorf("draining: %w", err)
@@ -119,25 +130,4 @@ func Serve(ctx context.Context, config Config) error {
 		config.Logger.Warn("the policy cannot mean what it says", logText("warning", warning))
 	}
 	return group.Wait()
-}
-
-func newServer(handler http.Handler, logger *zap.Logger) *http.Server {
-	return &http.Server{
-		Handler:           afterHead(handler),
-		ConnContext:       withConn,
-		ConnState:         trackState,
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       readTimeout,
-		WriteTimeout:      readTimeout + longestCall,
-		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    maxHeaderBytes,
-		ErrorLog:          zap.NewStdLog(logger),
-	}
-}
-
-func unlessClosed(err error) error {
-	if errors.Is(err, http.ErrServerClosed) {
-		return nil
-	}
-	return err
 }

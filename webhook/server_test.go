@@ -1,19 +1,9 @@
 package webhook
 
 import (
-	"bytes"
-	"context"
-	"crypto/tls"
-	"crypto/x509"
-	"errors"
-	"fmt"
-	"io"
 	"net"
-	"net/http"
 	"strings"
 	"testing"
-
-	"golang.org/x/sync/errgroup"
 )
 
 func listening(t *testing.T) Config {
@@ -24,33 +14,6 @@ func listening(t *testing.T) Config {
 	config.Metrics, err = net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	return config
-}
-
-// listen runs a real server until the test ends.
-func listen(t *testing.T) (address string, trust *tls.Config) {
-	config := listening(t)
-	ctx, stop := context.WithCancel(context.Background())
-	var server errgroup.Group
-	server.Go(func() error { return Serve(ctx, config) })
-	t.Cleanup(func() {
-		stop()
-		must(t, server.Wait())
-	})
-	trust = &tls.Config{RootCAs: x509.NewCertPool()}
-	trust.RootCAs.AddCert(config.Certificate().Leaf)
-	return config.Admission.Addr().String(), trust
-}
-
-func send(client *http.Client, address string, body []byte) error {
-	response, err := client.Post("https://"+address+"/validate", contentTypeJSON, bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	answer, err := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %s", response.Status, answer)
-	}
-	return errors.Join(err, response.Body.Close())
 }
 
 func TestAnIncompleteConfigIsAnError(t *testing.T) {

@@ -12,6 +12,9 @@ import (
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
+// maxTracestate is what W3C Trace Context asks to be passed on. The exporter queues 2,048 spans.
+const maxTracestate = 512
+
 // startSpan continues the API server's trace. With no tracer, the span does nothing and costs nothing.
 func (h *handler) startSpan(r *http.Request, route string) trace.Span {
 	if h.tracer == nil {

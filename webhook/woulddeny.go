@@ -1,32 +1,30 @@
 package webhook
 
 import (
-	"sync"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/utils/lru"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-const (
-	maxWouldDenySeries = 2000
-	otherNamespaces    = "(other)"
-)
+const maxWouldDenySeries = 2000
 
-// wouldDeny shows where enforcing would hurt. Once it has its fill of series, it counts any
-// further namespace as otherNamespaces.
+// wouldDeny shows where enforcing would hurt. It drops the series that was counted longest ago, so
+// that nobody can fill it for good.
 type wouldDeny struct {
 	counter *prometheus.CounterVec
 	denying map[string][]*policy.Profile // by guard
-
-	mutex  sync.Mutex
-	series map[[3]string]prometheus.Counter
+	series  *lru.Cache                   // whose keys are label values
 }
 
 func newWouldDeny(p *policy.Policy, counter *prometheus.CounterVec) *wouldDeny {
-	w := &wouldDeny{counter: counter, denying: map[string][]*policy.Profile{}, series: map[[3]string]prometheus.Counter{}}
+	w := &wouldDeny{counter: counter, denying: map[string][]*policy.Profile{}}
+	w.series = lru.NewWithEvictionFunc(maxWouldDenySeries, func(key lru.Key, _ any) {
+		labels := key.([3]string)
+		counter.DeleteLabelValues(labels[:]...)
+	})
 	guards := policy.Guards()
 	for _, name := range p.ProfileNames() {
 		profile, _ := p.Profile(name) // It is one of the policy's own names.
@@ -40,26 +38,16 @@ func newWouldDeny(p *policy.Policy, counter *prometheus.CounterVec) *wouldDeny {
 }
 
 func (w *wouldDeny) count(request *call, update validation.Update, decision policy.Decision) {
-	if !decision.Allowed() {
+	if !decision.Allowed() || len(content.IsDNS1123Label(request.Old.Namespace)) > 0 {
 		return
 	}
 	for kind := range decision.Counts {
 		for _, profile := range w.denying[kind.Guard] {
 			if kind.Action != policy.Exempt && profile.AlsoDenies(kind.Guard, update, request.User) {
-				w.counterFor([3]string{request.Old.Namespace, profile.Name(), kind.Guard}).Inc()
+				labels := [3]string{request.Old.Namespace, profile.Name(), kind.Guard}
+				w.counter.WithLabelValues(labels[:]...).Inc()
+				w.series.Add(labels, nil)
 			}
 		}
 	}
-}
-
-func (w *wouldDeny) counterFor(labels [3]string) prometheus.Counter {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if w.series[labels] == nil && (len(w.series) >= maxWouldDenySeries || len(content.IsDNS1123Label(labels[0])) > 0) {
-		labels[0] = otherNamespaces
-	}
-	if w.series[labels] == nil {
-		w.series[labels] = w.counter.WithLabelValues(labels[:]...)
-	}
-	return w.series[labels]
 }

@@ -92,6 +92,7 @@ func TestCheckRefusesABadFileWithoutQuotingIt(t *testing.T) {
 		"a loop":             {env("&" + secret + " [*" + secret + "]"), "line 10: an alias contains itself"},
 		"a huge exponent":    {manifest + "    resources: {requests: {cpu: '1e999999999'}}\n", "requests.cpu is out of range"},
 		"one without quotes": {manifest + "  overhead: {cpu: 1e999999999}\n", "spec.overhead.cpu is out of range"},
+		"empty containers":   {`{"kind": "Pod", "spec": {"containers": [` + strings.Repeat("{},", 1<<20) + "{}]}}", "too many list entries"},
 		"nested aliases":     {bomb("a", "[*x%[2]d, *x%[2]d]"), "aliases expand to more than 3 MiB"},
 		"nested merges":      {bomb("{}", "{<<: [*x%[2]d, *x%[2]d]}"), "no long chain or loop of merges"},
 		"a long string":      {env("&a "+strings.Repeat("a", 1<<20)) + "    args: [" + strings.Repeat("*a,", 5000) + "]\n", "aliases expand to more than 3 MiB"},

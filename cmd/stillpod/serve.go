@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
@@ -27,6 +28,7 @@ type serveFlags struct {
 	listen, metricsListen           string
 	certFile, keyFile, clientCAFile string
 	serviceName                     string
+	clientNames                     []string
 	selfSigned                      bool
 	logLevel                        string
 	shutdownDelay                   time.Duration
@@ -55,6 +57,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&f.serviceName, "service-name", "", "DNS `name` that the certificate must have, such as stillpod.stillpod.svc")
 	flags.BoolVar(&f.selfSigned, "self-signed", false, "make a certificate for this run, and print a curl command that trusts it")
 	flags.StringVar(&f.clientCAFile, "client-ca-file", "", "require client certificates signed by a CA in this `file`")
+	flags.StringArrayVar(&f.clientNames, "client-name", nil, "accept only a client certificate with this common or DNS `name`; may be repeated")
 	flags.StringVar(&f.logLevel, "log-level", "info", "`level` of logging: debug, info, warn or error")
 	flags.DurationVar(&f.shutdownDelay, "shutdown-delay", 0, "how long to keep serving after SIGTERM")
 	return cmd
@@ -120,6 +123,12 @@ func (f *serveFlags) config() (config webhook.Config, err error) {
 	if f.shutdownDelay < 0 {
 		return config, errors.New("--shutdown-delay must not be negative")
 	}
+	if f.clientNames != nil && f.clientCAFile == "" {
+		return config, errors.New("--client-name needs --client-ca-file")
+	} else if slices.Contains(f.clientNames, "") {
+		return config, errors.New("--client-name must not be empty")
+	}
+	config.ClientNames = f.clientNames
 	config.Profile, config.ShutdownDelay, config.ServiceName = f.profile, f.shutdownDelay, f.serviceName
 	if config.Policy, _, err = f.load(); err != nil {
 		return config, err

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
+	"crypto/x509/pkix"
 	"encoding/pem"
 	"net/http"
 	"os"
@@ -96,17 +97,20 @@ func TestACertificateMustNameTheService(t *testing.T) {
 }
 
 func TestClientCertificates(t *testing.T) {
-	selfSigned := func() tls.Certificate {
+	selfSigned := func(name string) tls.Certificate {
 		key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 		must(t, err)
-		template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour)}
+		template := &x509.Certificate{Subject: pkix.Name{CommonName: name}, NotAfter: time.Now().Add(time.Hour)}
 		der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 		must(t, err)
 		return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}
 	}
-	trusted := selfSigned()
-	s := startServer(t, "--client-ca-file", file(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: trusted.Certificate[0]}))))
-	for name, presented := range map[string][]tls.Certificate{"trusted": {trusted}, "another": {selfSigned()}, "none": nil} {
+	trusted, kubelet := selfSigned("apiserver"), selfSigned("kubelet")
+	encoded := func(c tls.Certificate) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: c.Certificate[0]}))
+	}
+	s := startServer(t, "--client-ca-file", file(t, encoded(trusted)+encoded(kubelet)), "--client-name=apiserver")
+	for name, presented := range map[string][]tls.Certificate{"trusted": {trusted}, "another name": {kubelet}, "another CA": {selfSigned("apiserver")}, "none": nil} {
 		client := s.client()
 		client.Transport.(*http.Transport).TLSClientConfig.Certificates = presented
 		if _, err := post(client, s.url+"/validate", sample(t)); (err == nil) != (name == "trusted") {

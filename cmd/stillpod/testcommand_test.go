@@ -34,6 +34,14 @@ func TestATestFileAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestACallerOnThePodsNode(t *testing.T) {
+	policy := file(t, "apiVersion: stillpod.dev/v1\nkind: Policy\ndefaultProfile: protect\nexemptions: [{reason: agent, subjects: {serviceAccounts: [a/b], ownNode: true}}]\n")
+	cases := testHeader + swapCase + "  as: {serviceAccount: a/b, ownNode: true}\n  expect: exempt\n" + swapCase + "  as: {serviceAccount: a/b}\n  expect: deny\n"
+	if status, output := stillpod(cases, "test", "-", "--policy", policy); status != 0 {
+		t.Errorf("exit status %d with:\n%s", status, output)
+	}
+}
+
 func TestAFailingCaseSaysWhy(t *testing.T) {
 	cases := testHeader + swapCase + "  expect: allow\n" + swapCase + "  expect: deny\n  guards: [image, labels]\n" + swapCase + "  expect: allow\n  profile: off\n" +
 		"- {name: a rule, patch: {spec: {hostname: a}}, expect: deny}\n" +

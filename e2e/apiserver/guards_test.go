@@ -3,6 +3,9 @@ package apiserver
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"maps"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -81,6 +84,50 @@ func (s *suite) auditAnnotationsAreLogged(t *testing.T) {
 			t.Errorf("annotation %s is %q, want %q", key, got, want)
 		}
 	}
+}
+
+func (s *suite) everyCallIsRecorded(t *testing.T) {
+	var baggage, tracestate []string
+	for i := range 32 {
+		// The API server writes each of these bytes back as nine.
+		baggage = append(baggage, fmt.Sprintf("a%d=%s,b%[1]d=1", i, strings.Repeat("%ff", 75)))
+		tracestate = append(tracestate, fmt.Sprintf("%s%d=%s", strings.Repeat("k", 250), i, strings.Repeat("v", 256)))
+	}
+	config := rest.CopyConfig(s.Config)
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return withHeaders{next, http.Header{
+			"Traceparent": {"00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"},
+			"Baggage":     {strings.Join(baggage, ",")}, "Tracestate": {strings.Join(tracestate, ",")},
+		}}
+	})
+	for profile, hook := range map[string]string{"advise": "advise", "protect": "enforce.protect"} {
+		namespace := "recorded-" + profile
+		admin := s.namespace(t, namespace, profile)
+		for name, args := range map[string]int{"traced": 1, "large": 100_000} {
+			pod := webPod(name)
+			pod.Spec.Containers[0].Args = make([]string, args)
+			admin.create(t, pod)
+			caller := newPodClient(t, config, namespace)
+			if err := caller.patch(t, name, imageSwap); profile == "protect" && !apierrors.IsForbidden(err) || profile == "advise" && (err != nil || !caller.warned("stillpod")) {
+				t.Errorf("%s under %s: got %v and %q", name, profile, err, caller.warnings)
+			}
+			recorded := s.awaitAuditEvent(t, namespace, "patch", name).Annotations
+			if recorded[hook+".stillpod.dev/profile"] != profile || (recorded[hook+".stillpod.dev/undecoded"] != "") != (name == "large") {
+				t.Errorf("%s under %s is recorded as %v", name, profile, recorded)
+			}
+		}
+	}
+}
+
+type withHeaders struct {
+	next    http.RoundTripper
+	headers http.Header
+}
+
+func (w withHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	maps.Copy(request.Header, w.headers)
+	return w.next.RoundTrip(request)
 }
 
 func (s *suite) awaitAuditEvent(t *testing.T, namespace, verb, name string) (event auditv1.Event) {

@@ -48,6 +48,7 @@ func TestAPIServer(t *testing.T) {
 	t.Run("an editor is warned under advise", s.editorIsWarned)
 	t.Run("a pod-bound token is self", s.boundTokenIsSelf)
 	t.Run("audit annotations reach the audit log", s.auditAnnotationsAreLogged)
+	t.Run("no caller gets out of the records", s.everyCallIsRecorded)
 	t.Run("an explanation comes with the refusal", s.refusalIsExplained)
 	t.Run("a stale write is still a conflict", s.staleWriteConflicts)
 	t.Run("an explanation blames a mutator", s.mutatorIsBlamed)
@@ -104,7 +105,10 @@ func (s *suite) registerWebhooks(t *testing.T) {
 
 // namespace makes one, and returns an administrator's client for it.
 func (s *suite) namespace(t *testing.T, name, profile string) *podClient {
-	meta := metav1.ObjectMeta{Name: name, Labels: map[string]string{profileLabel: profile}}
+	meta := metav1.ObjectMeta{Name: name}
+	if profile != "" {
+		meta.Labels = map[string]string{profileLabel: profile}
+	}
 	_, err := s.Client.CoreV1().Namespaces().Create(t.Context(), &corev1.Namespace{ObjectMeta: meta}, metav1.CreateOptions{})
 	harness.Must(t, err)
 	for _, account := range []string{"default", "web"} {

@@ -48,7 +48,7 @@ func (b *bench) crowd() (err error) {
 		{"600 x 1 MB", slices.Repeat([][]byte{large}, 600), false},
 		{"600 x 100 KB, asking for HTTP/2", slices.Repeat([][]byte{medium}, 600), true},
 		{"600 x 10,000 empty containers", slices.Repeat([][]byte{containers}, 600), false},
-		{"2,000 of 10 KB to 6 MB", slices.Repeat(append(slices.Repeat([][]byte{small, labels(30e3), medium}, 16), large, heavy), 40), false},
+		{"2,000 of 10 KB to 1 MB", slices.Repeat(append(slices.Repeat([][]byte{small, labels(30e3), medium}, 16), large, heavy), 40), false},
 	} {
 		fmt.Printf("%-48s ", load.what+", twice each")
 		if err := b.with("stillpod", func(server *harness.Server) error {

@@ -13,20 +13,22 @@ import (
 const floodHeading = "load                                             all done     peak  ordinary reviews meanwhile       answers\n"
 
 func flood(server *harness.Server, client *http.Client, reviews [][]byte, times int) error {
-	return withBystander(server, func(count func(string)) { send(server, client, reviews, times, count) })
+	return withBystander(server, func(count func(string)) { send(server.URL+"/validate", client, reviews, times, count) })
 }
 
 // send has a sender for each review, who sends it so many times.
-func send(server *harness.Server, client *http.Client, reviews [][]byte, times int, count func(answer string)) {
+func send(url string, client *http.Client, reviews [][]byte, times int, count func(answer string)) {
 	var senders sync.WaitGroup
 	for _, review := range reviews {
 		senders.Go(func() {
 			for range times {
-				_, err := harness.Post(client, server.URL+"/validate", review)
+				answer, err := harness.Post(client, url, review)
 				if status, ok := errors.AsType[*harness.StatusError](err); ok {
 					count(fmt.Sprint(status.Code))
 				} else if err != nil {
 					count("cut off")
+				} else if answer.AuditAnnotations["undecoded"] != "" {
+					count("undecoded")
 				} else {
 					count("verdict")
 				}

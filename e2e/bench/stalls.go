@@ -35,9 +35,9 @@ func (b *bench) stalls() error {
 	if err := errors.Join(deniedErr, heavyErr); err != nil {
 		return err
 	}
-	longUID := bytes.Replace(denied, []byte(`"uid":"`), []byte(`"uid":"`+strings.Repeat("<", 10e6)), 1)
+	longUID := bytes.Replace(denied, []byte(`"uid":"`), []byte(`"uid":"`+strings.Repeat("<", 4e6)), 1)
 	emptyFields := fieldNames(2400, ":\n")
-	atTheLimits := sends(head(32_000, fieldNames(90, ":"+strings.Repeat("x", 120)+"\n")+"\n") + strings.Repeat(" ", 31_000))
+	atTheLimits := sends(head(32_000, fieldNames(20, ":"+strings.Repeat("x", 120)+"\n")+"\n") + strings.Repeat(" ", 31_000))
 
 	fmt.Print(floodHeading)
 	var failures error
@@ -48,8 +48,9 @@ func (b *bench) stalls() error {
 		metrics bool
 		beside  [][]byte // reviews that are sent meanwhile
 	}{
-		{what: "a uid of 10 MB, the answer unread", count: 12, peer: sends(request(longUID))},
+		{what: "a uid of 4 MB, the answer unread", count: 12, peer: sends(request(longUID))},
 		{what: "2,400 headers, a stalled body", count: 630, peer: sends(head(1000, emptyFields+"\n"))},
+		{what: "a header of 1 MB, a stalled body", count: 200, peer: sends(head(1000, "a: "+strings.Repeat("x", 1e6)+"\n\n"))},
 		{what: "256 KB in a TLS 1.2 handshake", count: 630, peer: stallsInHandshake()},
 		{what: "256 KB after a TLS 1.3 handshake", count: 630, peer: stallsAfterHandshake()},
 		{what: "a hello with 30,000 protocols", count: 630, peer: offersProtocols(30_000)},
@@ -59,11 +60,11 @@ func (b *bench) stalls() error {
 		{what: "the same, to the metrics port", count: 630, peer: sends(head(1000, emptyFields)), metrics: true},
 		{what: "2,400 trailers announced", count: 630, peer: sends(head(0, "Transfer-Encoding: chunked\nTrailer: "+fieldNames(2400, ",")+"\n\n"))},
 		{what: "five long denials, unread", count: 630, peer: sends(strings.Repeat(request(denied), 5))},
-		{what: "20 MiB, stalled near the end", count: 12, peer: sends(head(20<<20, "\n") + strings.Repeat(" ", 20e6))},
+		{what: "4 MiB, stalled near the end", count: 24, peer: sends(head(4<<20, "\n") + strings.Repeat(" ", 4e6))},
 		{what: "silent", count: 2000, peer: silent},
 		{what: "idle after a request", count: 2000, peer: sends(request(nil))},
 		{what: "stalled just within the limits", count: 2000, peer: atTheLimits},
-		{what: "the same, beside 16 x 6.2 MiB", count: 300, peer: atTheLimits, beside: slices.Repeat([][]byte{heavy}, 16)},
+		{what: "the same, beside 16 heavy reviews", count: 300, peer: atTheLimits, beside: slices.Repeat([][]byte{heavy}, 16)},
 	} {
 		fmt.Printf("%-48s ", fmt.Sprintf("%d x %s", load.count, load.what))
 		failures = errors.Join(failures, b.with("stillpod", func(server *harness.Server) error {
@@ -72,7 +73,7 @@ func (b *bench) stalls() error {
 				for range load.count {
 					peers.Go(func() { count(stall(server, load.metrics, load.peer)) })
 				}
-				send(server, server.Client(false), load.beside, 4, count)
+				send(server.URL+"/validate", server.Client(false), load.beside, 4, count)
 				peers.Wait()
 			})
 		}, "--profile=strict"))

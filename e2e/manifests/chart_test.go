@@ -132,13 +132,25 @@ func TestTheChartAndKustomizeRunTheSameServer(t *testing.T) {
 
 func TestBadValuesFailTheRenderWithTheirCause(t *testing.T) {
 	for values, want := range map[string]string{
-		"mode: nativ":                    "/mode",
-		"replica: 3":                     "replica",
-		"hostNetwork: true":              "10250, which is the kubelet's",
-		"certificates: {source: secret}": "certificates.caBundle must be",
+		"mode: nativ":                      "/mode",
+		"replica: 3":                       "replica",
+		"hostNetwork: true":                "10250, which is the kubelet's",
+		"certificates: {source: secret}":   "certificates.caBundle must be",
+		"clientAuth: {ca: PEM}":            "give both",
+		"clientAuth: {names: [apiserver]}": "give both",
 	} {
 		if _, err := helm(t, values, "template"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", values, err, want)
+		}
+	}
+}
+
+func TestTheChartPassesOnClientAuth(t *testing.T) {
+	stream, err := helm(t, "clientAuth: {ca: PEM, names: ['system:apiserver']}", "template")
+	harness.Must(t, err)
+	for _, want := range []string{`client-ca.crt: "PEM"`, "--client-ca-file=/etc/stillpod/policy/client-ca.crt", `"--client-name=system:apiserver"`} {
+		if !strings.Contains(string(stream), want) {
+			t.Errorf("the chart's output lacks %s", want)
 		}
 	}
 }

@@ -190,7 +190,7 @@ func TestTheNamespaceLabelSelectsTheProfile(t *testing.T) {
 	for _, test := range []struct{ namespace, label, want string }{
 		{"shop", "", "/report/advise Ignore"},
 		{"shop", "advise", "/report/advise Ignore"},
-		{"shop", "misspelt", "/enforce/strict Fail, /report/advise Ignore"},
+		{"shop", "misspelt", "/report/advise Ignore, /enforce/strict Fail"},
 		{"shop", "protect", "/enforce/protect Fail"},
 		{"shop", "strict", "/enforce/strict Fail"},
 		{"shop", "off", ""},

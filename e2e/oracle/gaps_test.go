@@ -31,7 +31,6 @@ func documentedGaps() gaps {
 	return gaps{
 		of(validation.EphemeralContainers, "general checks on a new ephemeral container",
 			`^spec\.ephemeralContainers\[\d+\]\.(env|envFrom|volumeDevices|securityContext|imagePullPolicy|terminationMessagePolicy)\b|hostProcess`),
-		of(validation.Resize, "a memory-backed volume that gains or loses its limit, as 1.38 allows", `^spec\.volumes\[\d+\]\.emptyDir\.sizeLimit\b`),
 		of(validation.Status, "claim statuses",
 			`^status\.(resourceClaimStatuses|extendedResourceClaimStatus|nodeAllocatableResourceClaimStatuses)\b`),
 		of(validation.Status, "reported users, resource health and volumes",

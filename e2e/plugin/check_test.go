@@ -67,9 +67,9 @@ func (s *suite) check(t *testing.T) {
 		t.Run("in "+mode+" mode", func(t *testing.T) {
 			s.install(t, s.stillpod, "", options)
 			try(t, "applied", image, 1, `^denied by profile protect; otherwise it restarts container app\n  deny +spec.containers\[0\].image \(guard image\).*\n.*instead.*\n$`)
-			try(t, "applied", label, 0, `^allowed; restarts nothing\n  warn +metadata.labels\[tier\] \(guard labels\)`, "!warning")
+			try(t, "applied", label, 1, `^denied by profile protect; otherwise it restarts nothing\n  deny +metadata.labels\[tier\] \(guard labels\)`)
 			try(t, "created", image, 0, `warn +spec.containers\[0\].image`, "!warning")
-			try(t, "created", label, 0, `^allowed; restarts nothing\nchanges: metadata.labels\[tier\]\n$`)
+			try(t, "created", label, 0, `^allowed; restarts nothing\n  warn +metadata.labels\[tier\]`, `changes: metadata.labels\[tier\]\n$`, "!warning")
 			result := decode[struct {
 				Allowed  bool
 				Findings []struct{ Guard, Action, Field string }

@@ -37,6 +37,9 @@ func TestEachGuardsExamples(t *testing.T) {
 		s.namespace(t, guard, guard)
 	}
 	for _, e := range guardtest.Examples(t, harness.Path(".")) {
+		if e.Later {
+			continue // The unit tests of manifests put it through the CEL.
+		}
 		keys := slices.Compact(e.Fires)
 		next := trial{Example: e, passes: exempt(e.Guard, keys)}
 		for i := range keys {

@@ -16,6 +16,12 @@ properties:
       digest: {type: string, pattern: "^(sha256:[0-9a-f]{64})?$"}
       pullPolicy: {enum: [Always, IfNotPresent, Never]}
   imagePullSecrets: &objects {type: array, items: {type: object}}
+  clientAuth:
+    type: object
+    additionalProperties: false
+    properties:
+      ca: {type: string}
+      names: {type: array, items: {type: string, minLength: 1}}
   certificates:
     type: object
     additionalProperties: false

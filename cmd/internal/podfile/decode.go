@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/stillpod/stillpod/validation/podjson"
 	"github.com/stillpod/stillpod/validation/quantity"
 )
 
@@ -21,8 +22,15 @@ func decode[T any](raw jsontext.Value, into *T, options ...json.Options) error {
 }
 
 func unmarshal[T any](raw jsontext.Value, into *T, options ...json.Options) error {
-	return json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true),
-		json.WithUnmarshalers(json.UnmarshalFunc(quantity.Unmarshal)), json.JoinOptions(options...))
+	return json.Unmarshal(raw, into, podjson.Options(), json.JoinOptions(options...))
+}
+
+// decodePods keeps to the server's limits.
+func decodePods[T any](raw jsontext.Value, into *T, options ...json.Options) error {
+	if _, err := podjson.Size(raw); errors.Is(err, podjson.ErrTooLarge) {
+		return err
+	}
+	return decode(raw, into, options...)
 }
 
 // reword replaces the library's errors, since they quote the value, which may be a secret.

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxFile is the server's limit for a review.
+// maxFile leaves room for other objects beside a pod.
 const maxFile = 20 << 20
 
 // An object is one Kubernetes object of any kind.

@@ -49,7 +49,7 @@ func readPod(path string, stdin io.Reader) (*corev1.Pod, error) {
 	}
 
 	var pod corev1.Pod
-	if err := decode(pods[0].json, &pod, json.RejectUnknownMembers(true)); err != nil {
+	if err := decodePods(pods[0].json, &pod, json.RejectUnknownMembers(true)); err != nil {
 		return nil, err
 	}
 	if pod.Kind == "" && len(pod.Spec.Containers) == 0 {
@@ -81,7 +81,7 @@ func readReview(path string, stdin io.Reader) (Request, error) {
 			Namespace string                  `json:"namespace"`
 		} `json:"request"`
 	}
-	err = decode(objects[0].json, &review)
+	err = decodePods(objects[0].json, &review)
 	switch request := review.Request; {
 	case request.Kind.Kind != "" && request.Kind.Kind != "Pod":
 		return Request{}, fmt.Errorf("is a review of a %q, not of a Pod", request.Kind.Kind)

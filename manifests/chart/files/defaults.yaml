@@ -24,6 +24,13 @@ certificates:
   # With the source secret: the CA that signed it, in PEM.
   caBundle: ""
 
+# Take reviews only from an API server that presents a client certificate. Its admission kubeconfig has to have one.
+clientAuth:
+  # The CA that signed that certificate, in PEM.
+  ca: ""
+  # The common names or DNS names to accept. They are required, since a cluster's CA signs for every kubelet too.
+  names: []
+
 # Explain Kubernetes' own refusals, through a mutating webhook that never patches or denies.
 explain: false
 

@@ -7,12 +7,18 @@
 {{- if eq (int .Values.ports.https) (int .Values.ports.metrics) }}
   {{- fail "ports.https and ports.metrics must differ" }}
 {{- end }}
+{{- if ne (empty .Values.clientAuth.ca) (empty .Values.clientAuth.names) }}
+  {{- fail "give both clientAuth.ca and clientAuth.names, or neither" }}
+{{- end }}
 apiVersion: v1
 kind: ConfigMap
 {{ include "stillpod.metadata" (dict "root" . "name" "stillpod-policy") }}
 data:
   {{- /* JSON escapes the text "<no value>", which Helm would delete. */}}
   policy.yaml: {{ toJson $compiled.effective }}
+  {{- with .Values.clientAuth.ca }}
+  client-ca.crt: {{ toJson . }}
+  {{- end }}
 ---
 apiVersion: v1
 kind: Service
@@ -57,7 +63,7 @@ spec:
     metadata:
       labels: {{- include "stillpod.labels" . | nindent 8 }}
       {{- /* The server reads its policy once, so a new one has to roll the pods. The hash leaves out exemptions with until. */}}
-      {{- $versions := dict "stillpod.dev/policy-hash" $compiled.hash "stillpod.dev/policy-checksum" (sha256sum $compiled.effective) }}
+      {{- $versions := dict "stillpod.dev/policy-hash" $compiled.hash "stillpod.dev/policy-checksum" (sha256sum (print $compiled.effective .Values.clientAuth.ca)) }}
       annotations: {{- merge $versions .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       automountServiceAccountToken: false
@@ -99,6 +105,12 @@ spec:
         - --shutdown-delay=10s
         - --service-name=stillpod.{{ .Release.Namespace }}.svc
         - --log-level={{ .Values.logLevel }}
+        {{- if .Values.clientAuth.ca }}
+        - --client-ca-file=/etc/stillpod/policy/client-ca.crt
+        {{- end }}
+        {{- range .Values.clientAuth.names }}
+        - {{ printf "--client-name=%s" . | toJson }}
+        {{- end }}
         {{- $env := .Values.extraEnv }}
         {{- with .Values.tracing.endpoint }}{{ $env = prepend $env (dict "name" "OTEL_EXPORTER_OTLP_ENDPOINT" "value" .) }}{{ end }}
         {{- with $env }}

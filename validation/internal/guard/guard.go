@@ -15,8 +15,6 @@ type Guard struct {
 	// On lists the endpoints that can make the change. Elsewhere it is discarded or breaks a rule.
 	// Dynamic stands for every subresource that this build does not know.
 	On []validation.Subresource
-	// Reads lists the fields that it compares or consults, as JSON paths. The server decodes no others for it.
-	Reads []string
 	// AllKeys lists every key that it can report, where there are only so many. KeysOfOthers
 	// lists any that it leaves to another guard. Its CEL has both, under these names.
 	AllKeys, KeysOfOthers []string

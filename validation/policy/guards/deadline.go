@@ -13,7 +13,6 @@ func deadline() guard.Guard {
 	return guard.Guard{
 		Name:    "deadline",
 		On:      []validation.Subresource{validation.Main},
-		Reads:   []string{"spec.activeDeadlineSeconds"},
 		AllKeys: []string{""},
 		Remedy:  remedy,
 		Find: func(e guard.Edit) []guard.Change {

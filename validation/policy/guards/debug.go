@@ -15,7 +15,6 @@ func debug() guard.Guard {
 	return guard.Guard{
 		Name:   "debug",
 		On:     []validation.Subresource{validation.EphemeralContainers},
-		Reads:  []string{"spec.ephemeralContainers"},
 		Remedy: remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			old, new := e.Old.Spec.EphemeralContainers, e.New.Spec.EphemeralContainers

@@ -13,7 +13,6 @@ func dynamic() guard.Guard {
 	return guard.Guard{
 		Name:   "dynamic",
 		On:     []validation.Subresource{validation.Dynamic},
-		Reads:  []string{"spec"},
 		Remedy: "put the change in the pod's workload, or recreate the pod",
 		Find: func(e guard.Edit) []guard.Change {
 			if diff.Identical(&e.Old.Spec, &e.New.Spec) {

@@ -14,7 +14,6 @@ func finalizers() guard.Guard {
 	return guard.Guard{
 		Name:   "finalizers",
 		On:     onMetadata(),
-		Reads:  []string{"metadata.finalizers"},
 		Remedy: remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			old, new := e.Old.Finalizers, e.New.Finalizers

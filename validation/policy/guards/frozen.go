@@ -11,7 +11,6 @@ func frozen() guard.Guard {
 	return guard.Guard{
 		Name:            "frozen",
 		On:              onMetadata(),
-		Reads:           []string{"metadata.labels", "metadata.annotations"},
 		NeedsFrozenKeys: true,
 		Remedy:          "put the change in the pod's workload, or recreate the pod",
 		Find:            findFrozen,

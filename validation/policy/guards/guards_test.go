@@ -1,11 +1,9 @@
 package guards_test
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,9 +53,6 @@ func TestEachGuardsExamples(t *testing.T) {
 			if got := keysFired(e.Subresource, e.Old, e.New); !slices.Equal(got, e.Fires) {
 				t.Errorf("%s, %s: got %q, want %q", g.Name, e.Name, got, e.Fires)
 			}
-			if got := keysFired(e.Subresource, onlyReads(t, g, e.Old), onlyReads(t, g, e.New)); !slices.Equal(got, e.Fires) {
-				t.Errorf("%s, %s: with only the fields in Reads, got %q, want %q", g.Name, e.Name, got, e.Fires)
-			}
 			if g.AllKeys != nil && slices.ContainsFunc(e.Fires, func(key string) bool { return !slices.Contains(g.AllKeys, key) }) {
 				t.Errorf("%s, %s: %q is not among the guard's keys", g.Name, e.Name, e.Fires)
 			}
@@ -67,35 +62,4 @@ func TestEachGuardsExamples(t *testing.T) {
 			t.Errorf("%s needs an example that passes, and one that fires at each of its endpoints", g.Name)
 		}
 	}
-}
-
-// onlyReads returns the least of a pod that the server may decode for a guard.
-func onlyReads(t *testing.T, g guard.Guard, pod *corev1.Pod) *corev1.Pod {
-	var prune func(path string, value json.RawMessage) json.RawMessage
-	prune = func(path string, value json.RawMessage) json.RawMessage {
-		var members map[string]json.RawMessage
-		var entries []json.RawMessage
-		switch {
-		case slices.Contains(g.Reads, path):
-		case json.Unmarshal(value, &entries) == nil:
-			for i := range entries {
-				entries[i] = prune(path, entries[i])
-			}
-			value, _ = json.Marshal(entries)
-		case json.Unmarshal(value, &members) == nil:
-			for name := range members {
-				members[name] = prune(strings.TrimPrefix(path+"."+name, "."), members[name])
-			}
-			value, _ = json.Marshal(members)
-		default:
-			return json.RawMessage("null")
-		}
-		return value
-	}
-	whole, _ := json.Marshal(pod)
-	var pruned corev1.Pod
-	if err := json.Unmarshal(prune("", whole), &pruned); err != nil {
-		t.Fatal(err)
-	}
-	return &pruned
 }

@@ -28,7 +28,6 @@ func identityLabels() guard.Guard {
 	return guard.Guard{
 		Name:           "identity-labels",
 		On:             onMetadata(),
-		Reads:          []string{"metadata.labels", "metadata.annotations"},
 		AllKeys:        slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, annotations)))),
 		LabelKeys:      labels,
 		AnnotationKeys: annotations,

@@ -16,7 +16,6 @@ func image() guard.Guard {
 	return guard.Guard{
 		Name:   "image",
 		On:     []validation.Subresource{validation.Main},
-		Reads:  []string{"spec.containers.name", "spec.containers.image", "spec.initContainers.name", "spec.initContainers.image"},
 		Remedy: "put the new image in the pod's workload, or delete the pod if that has it already",
 		Find: func(e guard.Edit) (changes []guard.Change) {
 			remedy := sync.OnceValue(func() string { return workload.AdviceOrUndo(e.Old, "the new image") })

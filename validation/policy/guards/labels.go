@@ -18,7 +18,6 @@ func labels() guard.Guard {
 	return guard.Guard{
 		Name:         "labels",
 		On:           onMetadata(),
-		Reads:        []string{"metadata.labels"},
 		KeysOfOthers: identity,
 		Remedy:       "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service" + exempt,
 		Find: func(e guard.Edit) (changes []guard.Change) {

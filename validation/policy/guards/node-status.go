@@ -18,16 +18,10 @@ const nodeStatusRemedy = "leave this field to the kubelet, and patch only the pa
 // A forged pod IP sends a Service's traffic elsewhere, and forged resources mislead the scheduler.
 // The pod's own node never gets here.
 func nodeStatus() guard.Guard {
-	keys := []string{"podIP", "podIPs", "hostIP", "hostIPs", "allocatedResources", "resources"}
-	reads := []string{"status.initContainerStatuses", "status.containerStatuses"}
-	for _, key := range keys {
-		reads = append(reads, "status."+key)
-	}
 	return guard.Guard{
 		Name:    "node-status",
 		On:      []validation.Subresource{validation.Status},
-		Reads:   reads,
-		AllKeys: keys,
+		AllKeys: []string{"podIP", "podIPs", "hostIP", "hostIPs", "allocatedResources", "resources"},
 		Remedy:  nodeStatusRemedy,
 		Find:    findNodeStatus,
 	}

@@ -19,7 +19,6 @@ func owners() guard.Guard {
 	return guard.Guard{
 		Name:   "owners",
 		On:     []validation.Subresource{validation.Main, validation.Dynamic},
-		Reads:  []string{"metadata.ownerReferences"},
 		Remedy: ownersRemedy,
 		Find:   findOwners,
 	}

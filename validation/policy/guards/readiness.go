@@ -20,7 +20,6 @@ func readiness() guard.Guard {
 	return guard.Guard{
 		Name:    "readiness",
 		On:      []validation.Subresource{validation.Status},
-		Reads:   []string{"status.phase", "status.conditions"},
 		AllKeys: keys,
 		Remedy:  remedy,
 		Find: func(e guard.Edit) (changes []guard.Change) {

@@ -19,11 +19,8 @@ import (
 func resize() guard.Guard {
 	keys := []string{"cpu", "memory"}
 	return guard.Guard{
-		Name: "resize",
-		On:   []validation.Subresource{validation.Resize},
-		Reads: []string{
-			"spec.volumes", "spec.resources", "spec.containers.name", "spec.containers.resources", "spec.initContainers.name", "spec.initContainers.resources",
-		},
+		Name:    "resize",
+		On:      []validation.Subresource{validation.Resize},
 		AllKeys: keys,
 		Remedy:  "put the new resources in the pod's workload, or recreate the pod",
 		Find: func(e guard.Edit) (changes []guard.Change) {

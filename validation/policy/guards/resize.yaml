@@ -27,14 +27,17 @@
   given: *scratch
   change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: 63Mi}}]}}
 - name: a memory-backed volume loses its limit
+  later: true
   given: *scratch
   change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: null}}]}}
   fires: [memory]
 - name: a memory-backed volume's limit becomes zero, which is none
+  later: true
   given: *scratch
   change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: "0"}}]}}
   fires: [memory]
 - name: a memory-backed volume gains a limit
+  later: true
   given: {spec: {volumes: [{name: scratch, emptyDir: {medium: Memory}}, {name: zero, emptyDir: {medium: Memory, sizeLimit: "0"}}]}}
   change: {spec: {volumes: [{name: scratch, emptyDir: {sizeLimit: 64Mi}}, {name: zero, emptyDir: {sizeLimit: 64Mi}}]}}
 - name: a limit shrinks from one that is too extreme to compare

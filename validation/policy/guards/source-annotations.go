@@ -12,7 +12,6 @@ func sourceAnnotations() guard.Guard {
 	return guard.Guard{
 		Name:           "source-annotations",
 		On:             onMetadata(),
-		Reads:          []string{"metadata.annotations"},
 		AllKeys:        keys,
 		AnnotationKeys: keys,
 		Remedy:         remedy,

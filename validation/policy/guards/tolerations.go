@@ -29,7 +29,6 @@ func tolerations() guard.Guard {
 	return guard.Guard{
 		Name:   "tolerations",
 		On:     []validation.Subresource{validation.Main},
-		Reads:  []string{"spec.tolerations"},
 		Remedy: "put the toleration in the pod's workload, or recreate the pod",
 		Find:   findTolerations,
 	}

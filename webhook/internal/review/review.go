@@ -1,33 +1,27 @@
-// Package review decodes AdmissionReviews, and is the one fast path in stillpod.
-//
-// The API server serialises the old and the new pod alike, so members with equal bytes are
-// equal. Those are left out of both pods unless the engine reads them (see reads.go). Unequal
-// bytes prove nothing: they are decoded, and the typed engine compares them. FuzzDecode holds
-// the result to that of decoding everything.
+// Package review decodes AdmissionReviews.
 package review
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
-	"sync"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/podjson"
 	"github.com/stillpod/stillpod/validation/quantity"
 )
 
-const maxPooledBody = 128 << 10
+// MaxUID bounds what the answer has to repeat. The API server's is 36 bytes.
+const MaxUID = 1 << 10
 
-// Request is the part of an admission request that stillpod uses.
-type Request struct {
+// A Head is an admission request without its objects.
+type Head struct {
 	UID         string                      `json:"uid"`
 	Kind        metav1.GroupVersionKind     `json:"kind"`
 	Resource    metav1.GroupVersionResource `json:"resource"`
@@ -36,127 +30,91 @@ type Request struct {
 	Name        string                      `json:"name"`
 	Operation   admissionv1.Operation       `json:"operation"`
 	User        authenticationv1.UserInfo   `json:"userInfo"`
+	DryRun      *bool                       `json:"dryRun"`
+}
 
-	// Old and New are nil unless this is a pod update. They are incomplete, and fit only for judging it.
-	New *corev1.Pod `json:"object"`
+// A Request has both pods if it is a pod update.
+type Request struct {
+	Head
 	Old *corev1.Pod `json:"oldObject"`
-
-	DryRun bool `json:"dryRun"`
-
-	record record
+	New *corev1.Pod `json:"object"`
 }
 
-type envelope struct {
-	Kind       string  `json:"kind"`
-	APIVersion string  `json:"apiVersion"`
-	Request    Request `json:"request"`
+type envelope[T Head | Request] struct {
+	metav1.TypeMeta
+	Request T `json:"request"`
 }
 
-// Decoder is safe for concurrent use.
-type Decoder struct {
-	envelope *shape
-	options  json.Options
-	scratch  sync.Pool // of *decoding
-}
+// A Decoder is safe for concurrent use.
+type Decoder struct{ options json.Options }
 
-// NewDecoder returns a Decoder for the rules, and for guards that read the given fields.
-func NewDecoder(guards [][]string) *Decoder {
-	return &Decoder{envelope: envelopeShape(guards), options: typedOptions()}
-}
+// NewDecoder returns one to be used for every review.
+func NewDecoder() Decoder { return Decoder{podjson.Options()} }
 
-// Decode reads one review. Only [Request.DecodeManagedFields] goes back to body.
-//
-// Before a review's decoded size passes HeavySize, Decode calls admit, once, and gives up if
-// that fails. Past MaxSize it returns a [*TooLargeError]. With an error in the pods, it still
-// returns the rest of the request.
-func (d *Decoder) Decode(body []byte, admit func() error) (*Request, error) {
-	s, _ := d.scratch.Get().(*decoding)
-	if s == nil {
-		s = &decoding{options: d.options}
-	}
-	// The scratch space points into the body, and must not keep a large one alive.
-	if len(body) <= maxPooledBody {
-		defer d.scratch.Put(s)
-	}
-	s.current, s.budget, s.values = always, budget{admit: admit}, s.values[:0]
-
-	top, err := s.splitBody(d.envelope, body)
-	if err != nil {
-		return nil, fmt.Errorf("the body is not valid JSON: %w", err)
-	}
-	var review envelope
-	into := reflect.ValueOf(&review).Elem()
-	if err := s.fillStruct(d.envelope, top, top, into, into); err != nil {
-		return nil, err
-	}
-	request := &review.Request
-	requestShape, members := d.envelope.member(top, "request")
-	if err := review.check(members.isObject()); err != nil {
-		return nil, err
-	}
-	if !request.isPodUpdate() {
-		return request, nil
-	}
-
-	podShape, old := requestShape.member(members, "oldObject")
-	_, new := requestShape.member(members, "object")
-	if !old.isObject() || !new.isObject() {
-		return request, errors.New("a pod UPDATE needs a pod in both request.oldObject and request.object")
-	}
-	if err := s.fillPods(request, podShape, old, new); err != nil {
-		request.Old, request.New = nil, nil
-		return request, err
-	}
-	if request.Old.Namespace == "" && request.New.Namespace == "" {
-		request.Old.Namespace = request.Namespace
-	}
-	request.Namespace, request.Name = cmp.Or(request.Old.Namespace, request.Namespace), cmp.Or(request.Old.Name, request.Name)
-	request.record = record{podShape.raw(old, "metadata", "managedFields"), podShape.raw(new, "metadata", "managedFields"), s.budget, s.options}
-	return request, nil
-}
-
-// fillPods starts again in the rare case that it finds a change which calls for something that it
-// has passed over. The second time there is nothing new to find.
-func (s *decoding) fillPods(request *Request, pod *shape, old, new value) error {
-	s.current = whenSentTo(request.Subresource) | pod.wokenBy(old, new)
-	for spent := s.size; ; s.size = spent {
-		s.woken, s.passedOver = 0, 0
-		request.Old, request.New = &corev1.Pod{}, &corev1.Pod{}
-		if err := s.fillStruct(pod, old, new, reflect.ValueOf(request.Old).Elem(), reflect.ValueOf(request.New).Elem()); err != nil {
-			return err
+// Decode reads a whole review, which [podjson.Size] has accepted.
+func (d Decoder) Decode(body []byte) (Request, error) {
+	var review envelope[Request]
+	if err := json.Unmarshal(body, &review, d.options); err != nil {
+		// The objects of another kind need not fit a pod.
+		var other envelope[Head]
+		if json.Unmarshal(body, &other, d.options) == nil && !other.Request.IsPodUpdate() {
+			return Request{Head: other.Request}, other.Request.check(other.TypeMeta)
 		}
-		s.woken |= wokenByAnnotations(request.Old, request.New)
-		if s.woken&s.passedOver == 0 {
-			return nil
-		}
-		s.current |= s.woken
+		return Request{}, withoutValue(err)
 	}
+	r := review.Request
+	switch err := r.check(review.TypeMeta); {
+	case err != nil || !r.IsPodUpdate():
+		return r, err
+	case r.Old == nil || r.New == nil:
+		return r, errors.New("a pod UPDATE needs a pod in both request.oldObject and request.object")
+	case r.Old.Namespace == "" && r.New.Namespace == "":
+		r.Old.Namespace = r.Namespace
+	}
+	r.Namespace, r.Name = cmp.Or(r.Old.Namespace, r.Namespace), cmp.Or(r.Old.Name, r.Name)
+	return r, nil
 }
 
-func (e *envelope) check(hasRequest bool) error {
+// Head reads what it can of the start of a review, and reports whether that is enough to answer a pod
+// update. The API server writes all of a Head but dryRun before the pods.
+func (d Decoder) Head(start []byte) (Head, bool) {
+	var review envelope[Head]
+	_ = json.Unmarshal(start, &review, d.options) // It keeps what came before the fault.
+	return review.Request, review.Request.check(review.TypeMeta) == nil && review.Request.IsPodUpdate()
+}
+
+func (h Head) check(review metav1.TypeMeta) error {
 	switch {
-	case e.APIVersion != admissionv1.SchemeGroupVersion.String() || e.Kind != "AdmissionReview":
+	case review.APIVersion != admissionv1.SchemeGroupVersion.String() || review.Kind != "AdmissionReview":
 		return errors.New("the body must have apiVersion admission.k8s.io/v1 and kind AdmissionReview")
-	case !hasRequest:
-		return errors.New("the review has no request")
-	case e.Request.UID == "":
+	case h.UID == "":
 		return errors.New("the review has no request.uid")
-	case e.Request.Operation == "":
+	case len(h.UID) > MaxUID:
+		return fmt.Errorf("request.uid is longer than %d bytes", MaxUID)
+	case h.Operation == "":
 		return errors.New("the review has no request.operation")
-	case e.Request.Kind.Kind == "" && e.Request.Resource.Resource == "":
+	case h.Kind.Kind == "" && h.Resource.Resource == "":
 		return errors.New("the review has neither request.kind nor request.resource")
 	default:
 		return nil
 	}
 }
 
-func (r *Request) isPodUpdate() bool {
-	// A review written by hand may give only one of kind and resource.
-	return r.Operation == admissionv1.Update && r.Kind.Group == "" && r.Resource.Group == "" &&
-		(r.Kind.Kind == "Pod" || r.Kind.Kind == "" && r.Resource.Resource == "pods")
+// IsPodUpdate takes the resource for the kind, in a review that was written by hand without one.
+func (h Head) IsPodUpdate() bool {
+	return h.Operation == admissionv1.Update && h.Kind.Group == "" && h.Resource.Group == "" &&
+		(h.Kind.Kind == "Pod" || h.Kind.Kind == "" && h.Resource.Resource == "pods")
 }
 
-func typedOptions() json.Options {
-	// Kubernetes too replaces invalid UTF-8 where it could refuse it.
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(quantity.Unmarshal)))
+// withoutValue rewords the library's error, which can quote a secret.
+func withoutValue(err error) error {
+	semantic, isSemantic := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !isSemantic:
+		return err
+	case errors.Is(err, quantity.ErrRange):
+		return fmt.Errorf("the value at %.200q is out of range: %w", semantic.JSONPointer, quantity.ErrRange)
+	default:
+		return fmt.Errorf("the value at %.200q is not a valid %v", semantic.JSONPointer, semantic.GoType)
+	}
 }

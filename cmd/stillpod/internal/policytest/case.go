@@ -119,6 +119,7 @@ func (c caller) user(pod *corev1.Pod) authenticationv1.UserInfo {
 	user := authenticationv1.UserInfo{Username: name, Groups: append(verdict.ImpliedGroups(name), c.Groups...), Extra: map[string]authenticationv1.ExtraValue{}}
 	if c.Self || c.OwnNode {
 		user.Extra["authentication.kubernetes.io/node-name"] = []string{pod.Spec.NodeName}
+		user.Extra["authentication.kubernetes.io/pod-uid"] = []string{"a neighbour's"}
 	}
 	if c.Self {
 		user.Extra["authentication.kubernetes.io/pod-uid"] = []string{string(pod.UID)}

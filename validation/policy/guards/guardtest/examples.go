@@ -40,6 +40,8 @@ type Example struct {
 	Old, New    *corev1.Pod
 	// Fires lists the keys that the guard reports, sorted. An example with none passes.
 	Fires []string
+	// Later is set if only a release after 1.37 accepts the update.
+	Later bool
 }
 
 // Pod returns the pod that the examples start from.
@@ -60,6 +62,7 @@ func Examples(t testing.TB, repository string) (examples []Example) {
 			Subresource   *validation.Subresource
 			Given, Change json.RawMessage
 			Fires         []string
+			Later         bool
 		}
 		data, readErr := os.ReadFile(filepath.Join(repository, "validation/policy/guards", g.Name+".yaml"))
 		if err := errors.Join(err, readErr, yaml.UnmarshalStrict(data, &entries)); err != nil {
@@ -77,6 +80,7 @@ func Examples(t testing.TB, repository string) (examples []Example) {
 			if entry.Subresource != nil {
 				example.Subresource = *entry.Subresource
 			}
+			example.Later = entry.Later || !example.Subresource.Known()
 			var stored []byte
 			stored, example.Old = patched(base, entry.Given)
 			_, example.New = patched(stored, entry.Change)

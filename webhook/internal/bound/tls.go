@@ -1,4 +1,4 @@
-package webhook
+package bound
 
 import (
 	"crypto/tls"
@@ -10,22 +10,15 @@ import (
 	"go.uber.org/zap"
 )
 
-func tlsConfig(config Config) *tls.Config {
-	c := &tls.Config{
-		MinVersion: tls.VersionTLS12,
-		// The API server speaks HTTP/1.1 to a Service, and other clients fall back on it. One HTTP/2
-		// connection would need the memory of sixteen.
-		NextProtos:     []string{"http/1.1"},
-		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return config.Certificate(), nil },
-		GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-			hello.Conn.(*meteredConn).allow(maxUnyielding)
-			return nil, nil
-		},
+func boundTLS(config *tls.Config) *tls.Config {
+	// The API server speaks HTTP/1.1 to a Service, and other clients fall back on it. One HTTP/2
+	// connection would need the memory of sixteen.
+	config.NextProtos = []string{"http/1.1"}
+	config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+		hello.Conn.(*meteredConn).allow(maxTLSMessage)
+		return nil, nil
 	}
-	if config.ClientCAs != nil {
-		c.ClientCAs, c.ClientAuth = config.ClientCAs, tls.RequireAndVerifyClientCert
-	}
-	return c
+	return config
 }
 
 // A secureConn bounds what crypto/tls buffers. By itself that takes a message of 256 KiB, even
@@ -46,7 +39,7 @@ func secure(raw net.Conn, config *tls.Config, logger *zap.Logger) net.Conn {
 			_, _ = io.WriteString(plain.Conn, "HTTP/1.0 400 Bad Request\r\n\r\nthis port speaks HTTPS\n")
 		}
 		if err != nil {
-			logger.Info("TLS handshake error", logText("cause", err.Error()), zap.Stringer("remote", raw.RemoteAddr()))
+			logger.Info("TLS handshake error", zap.String("cause", fmt.Sprintf("%.512s", err)), zap.Stringer("remote", raw.RemoteAddr()))
 		}
 		return err
 	}}
@@ -58,7 +51,7 @@ func (c *secureConn) Read(p []byte) (int, error) {
 			return 0, io.EOF
 		}
 	}
-	c.raw.allow(maxUnyielding)
+	c.raw.allow(maxTLSMessage)
 	return c.Conn.Read(p)
 }
 

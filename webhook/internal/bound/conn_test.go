@@ -1,4 +1,4 @@
-package webhook
+package bound
 
 import (
 	"bufio"
@@ -11,26 +11,25 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"go.uber.org/zap"
 )
 
 func TestAHeadIsBounded(t *testing.T) {
 	t.Parallel()
 	address, trust := listen(t)
-	body := captured(t, "annotation-change")
-	// The request line and the usual headers are four fields.
+	body := "{}"
 	with := func(fields string) string {
 		return fmt.Sprintf("POST /validate HTTP/1.1\r\nHost: test\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n%s", len(body), fields, body)
 	}
-	most, tooMany := strings.Repeat("a:\r\n", maxHeaderFields-4), strings.Repeat("a:\n", 1000)
+	tooMany := "a: " + strings.Repeat(",", admissionBudget/headFieldCost) + "\n"
 	for name, test := range map[string]struct {
 		sent string
 		want []int
 	}{
-		"the most fields":     {with(most), []int{200}},
-		"one more":            {with(most + "a:\r\n"), []int{431}},
-		"a list of trailers":  {with("Trailer: " + strings.Repeat("a,", maxHeaderFields) + "\r\n"), []int{431}},
-		"a bearer token":      {with("Authorization: Bearer " + strings.Repeat("x", 7<<10) + "\r\n"), []int{200}},
-		"too many bytes":      {with("a: " + strings.Repeat("x", 2*maxHeaderBytes) + "\r\n"), []int{431}},
+		"trace headers":       {with("Baggage: " + strings.Repeat("a=b,", 8<<10) + "\r\nTracestate: " + strings.Repeat("x", 20<<10) + "\r\n"), []int{200}},
+		"a list of trailers":  {with("Trailer: " + strings.Repeat("a,", admissionBudget/headFieldCost) + "\r\n"), []int{431}},
+		"too many bytes":      {with("a: " + strings.Repeat("x", 2*maxHead) + "\r\n"), []int{431}},
 		"pipelined":           {strings.Repeat(with(""), 20), slices.Repeat([]int{200}, 20)},
 		"behind a request":    {with("") + with(tooMany), []int{200, 431}},
 		"behind a blank line": {with("") + "\r\n" + with(tooMany), []int{200, 431}},
@@ -67,7 +66,7 @@ func TestAHandshakeIsBounded(t *testing.T) {
 }
 
 func TestALongTLSMessageIsRefusedBeforeItIsBuffered(t *testing.T) {
-	config := newFixture(t).config
+	config, _ := selfSigned(t)
 	client, server := net.Pipe()
 	sent := make(chan int)
 	go func() {
@@ -78,9 +77,9 @@ func TestALongTLSMessageIsRefusedBeforeItIsBuffered(t *testing.T) {
 		sent <- n
 	}()
 	must(t, server.SetDeadline(time.Now().Add(time.Second*5)))
-	_, _ = secure(server, tlsConfig(config), config.Logger).Read(make([]byte, 1))
+	_, _ = secure(server, boundTLS(config), zap.NewNop()).Read(make([]byte, 1))
 	must(t, server.Close())
-	if n := <-sent; n != maxUnyielding {
+	if n := <-sent; n != maxTLSMessage {
 		t.Errorf("the server read %d bytes", n)
 	}
 }
@@ -115,7 +114,7 @@ func TestACrowdOfSilentConnectionsKeepsNobodyOut(t *testing.T) {
 		crowd = append(crowd, conn)
 	}
 	client := &http.Client{Timeout: time.Minute, Transport: &http.Transport{TLSClientConfig: trust, DisableKeepAlives: true}}
-	must(t, send(client, address, captured(t, "image-change")))
+	must(t, send(client, address, SmallBody/2))
 	closed := make(chan struct{}, len(crowd))
 	for _, conn := range crowd {
 		go func() {

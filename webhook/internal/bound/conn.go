@@ -1,7 +1,6 @@
-package webhook
+package bound
 
 import (
-	"context"
 	"crypto/tls"
 	"fmt"
 	"io"
@@ -39,8 +38,7 @@ func (l listener) Accept() (net.Conn, error) {
 	return c, nil
 }
 
-// A conn bounds the fields in a request's head before net/http, which counts only bytes, makes a
-// map of them.
+// A conn takes room for a request's head before net/http, which counts only bytes, makes a map of it.
 type conn struct {
 	net.Conn
 	share  *share
@@ -54,32 +52,43 @@ func (c *conn) Read(p []byte) (int, error) {
 	if len(p) <= buffer {
 		p = p[:min(len(p), readAhead)]
 	}
-	if c.head.fields <= maxHeaderFields {
-		n, err := c.Conn.Read(p)
-		if c.head.count(p[:n]); c.head.fields <= maxHeaderFields {
-			return n, err
-		}
-		c.refuseHead()
+	if c.head.refused {
+		return 0, io.EOF
 	}
-	return 0, io.EOF // to which net/http adds no answer of its own
+	n, err := c.Conn.Read(p)
+	if !c.head.ended.Load() {
+		if c.head.count(p[:n]); c.head.cost() > 0 && !c.hold(0) {
+			c.refuseHead()
+			return 0, io.EOF // to which net/http adds no answer of its own
+		}
+	}
+	return n, err
 }
 
+// hold reports whether there is room for so many bytes beside the head, in place of those held before.
+func (c *conn) hold(bytes int) bool { return c.share.hold(c.head.cost() + bytes) }
+
 func (c *conn) refuseHead() {
-	cause := fmt.Sprintf("the headers have more than %d lines and commas", maxHeaderFields)
+	const cause = "there is no room for so many headers"
+	c.head.refused = true
 	c.logger.Warn("bad request", zap.Int("code", http.StatusRequestHeaderFieldsTooLarge), zap.String("cause", cause), zap.Stringer("remote", c.RemoteAddr()))
 	_ = c.SetWriteDeadline(time.Now().Add(headerTimeout))
 	_, _ = fmt.Fprintf(c, "HTTP/1.1 431 Request Header Fields Too Large\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s\n", len(cause)+1, cause)
 }
 
 type head struct {
-	fields int
-	inLine bool
-	ended  atomic.Bool
+	bytes, fields   int
+	inLine, refused bool
+	ended           atomic.Bool
 }
+
+// cost is what the head takes beyond its part of connectionCost.
+func (h *head) cost() int { return max(0, h.bytes*headByteCost+h.fields*headFieldCost-smallHead) }
 
 // count takes commas for fields too, since net/http makes a key of each name in a Trailer header.
 func (h *head) count(data []byte) {
 	for i := 0; i < len(data) && !h.ended.Load(); i++ {
+		h.bytes++
 		switch b := data[i]; {
 		case b == ',', b == '\n' && h.inLine:
 			h.fields, h.inLine = h.fields+1, b == ','
@@ -90,33 +99,3 @@ func (h *head) count(data []byte) {
 		}
 	}
 }
-
-// afterHead does what the state Active cannot: net/http skips that for a head it had read ahead.
-func afterHead(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		c := connOf(r)
-		c.head.ended.Store(true)
-		c.share.beginStep(onPeer)
-		next.ServeHTTP(w, r)
-	})
-}
-
-// trackState is an http.Server's ConnState hook, which never runs beside a Read.
-func trackState(tracked net.Conn, state http.ConnState) {
-	switch c := tracked.(*conn); state {
-	case http.StateIdle:
-		c.head = head{}
-		c.share.hold(0)
-		c.share.beginStep(onPeer)
-	case http.StateClosed:
-		c.share.leave()
-	}
-}
-
-type connKey struct{}
-
-func withConn(ctx context.Context, c net.Conn) context.Context {
-	return context.WithValue(ctx, connKey{}, c)
-}
-
-func connOf(r *http.Request) *conn { return r.Context().Value(connKey{}).(*conn) }

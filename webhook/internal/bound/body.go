@@ -1,0 +1,74 @@
+package bound
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+)
+
+// The reasons why a body is not read whole, or not judged.
+var (
+	ErrTooLarge = fmt.Errorf("the body is larger than %d MiB", MaxBody>>20)
+	ErrTooSlow  = errors.New("the body did not arrive in time")
+	ErrBusy     = errors.New("there is no room for another large review just now")
+)
+
+// ReadBody reads a small body into buffer, and takes room from the budget for any other. With an
+// error, it still returns the start of the body.
+func ReadBody(r *http.Request, buffer *[SmallBody]byte) (body []byte, err error) {
+	c := connOf(r)
+	// A chunked body can end in trailers, of which net/http reads 4 KiB.
+	if r.ContentLength < 0 && !c.hold(1024*headFieldCost) {
+		return nil, ErrBusy
+	}
+	for body = buffer[:0]; err == nil; {
+		var n int
+		n, err = r.Body.Read(body[len(body):cap(body)])
+		if body = body[:len(body)+n]; len(body) == cap(body) {
+			if body, err = c.grow(body, r.ContentLength); err != nil {
+				// A caller that is still sending would see a reset in place of the answer.
+				_, _ = io.CopyN(io.Discard, r.Body, maxDiscarded)
+				return body, err
+			}
+		}
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return body, nil
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return body, ErrTooSlow
+	default:
+		return body, fmt.Errorf("reading the body: %w", err)
+	}
+}
+
+// grow makes room for the whole body if its length is known, and for a spare byte in which to see its end.
+func (c *conn) grow(body []byte, length int64) ([]byte, error) {
+	if length > MaxBody || len(body) > MaxBody {
+		return body, ErrTooLarge
+	}
+	size := int(length) + 1
+	if length < 0 {
+		size = min(4*len(body), MaxBody+1)
+	}
+	// A body stays in memory after its room is given back, until it is collected. So it counts twice.
+	if !c.hold(2 * size) {
+		return body, ErrBusy
+	}
+	return append(make([]byte, 0, size), body...), nil
+}
+
+// Answering runs work, during which the request's connection is not evicted. Then it gives back the
+// body's room, so that a caller who is slow to read holds only the answer.
+func Answering(r *http.Request, work func() ([]byte, error)) ([]byte, error) {
+	c := connOf(r)
+	c.share.beginStep(onServer)
+	defer c.share.beginStep(onPeer)
+	answer, err := work()
+	if !c.hold(max(0, cap(answer)-SmallBody)) && err == nil {
+		return nil, ErrBusy
+	}
+	return answer, err
+}
