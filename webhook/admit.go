@@ -35,82 +35,87 @@ type call struct {
 	// size is what podjson has counted.
 	size int
 
+	route          route
 	remote         string
 	clientVerified bool
-	traceparent    string
 	span           trace.Span
 }
 
-// An httpError means that no verdict was reached.
-type httpError struct {
-	code  int
-	cause string
-}
-
-func (e *httpError) Error() string { return e.cause }
-
-// admit is the transport around a judge. An update whose pods cannot be decoded goes to
-// withoutPods, or gets an HTTP error if that is nil.
-func (h *handler) admit(route string, withPods, withoutPods judge) http.HandlerFunc {
-	duration := h.metrics.duration.WithLabelValues(route)
-	return func(w http.ResponseWriter, r *http.Request) {
-		start := time.Now()
-		c := &call{remote: r.RemoteAddr, clientVerified: h.verifiesClients, traceparent: r.Header.Get("Traceparent"), span: h.startSpan(r, route)}
-		defer c.span.End()
-		answer, err := h.respond(r, c, withPods, withoutPods)
-		if err != nil {
-			h.refuse(w, r, c, err)
-			return
+// admit is the transport around a route's judges.
+func (h *handler) admit(w http.ResponseWriter, r *http.Request, route route) {
+	start := time.Now()
+	c := &call{route: route, remote: r.RemoteAddr, clientVerified: h.verifiesClients, span: h.startSpan(r, route.kind)}
+	defer c.span.End()
+	defer func() {
+		// A fault is never a denial: failurePolicy has to decide what it means.
+		if cause := recover(); cause != nil {
+			h.logger.Error("panic", zap.String("cause", fmt.Sprint(cause)), zap.Stack("stack"))
+			h.refuse(w, r, c, bound.Refusal{Code: http.StatusInternalServerError, Cause: "internal error; stillpod's log has the cause"})
 		}
-		w.Header().Set("Content-Type", contentTypeJSON)
-		// Past 2 KiB, net/http would otherwise send the answer in chunks.
-		w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
-		_, _ = w.Write(answer) // A caller that has gone needs no answer.
-		duration.Observe(time.Since(start).Seconds())
+	}()
+	if h.draining.Load() {
+		w.Header().Set("Connection", "close") // The caller moves to another replica between two requests.
 	}
+	answer, err := h.respond(w, r, c)
+	if err != nil {
+		h.refuse(w, r, c, err)
+		return
+	}
+	w.Header().Set("Content-Type", contentTypeJSON)
+	// Past 2 KiB, net/http would otherwise send the answer in chunks.
+	w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
+	_, _ = w.Write(answer) // A caller that has gone needs no answer.
+	h.metrics.duration.WithLabelValues(route.kind).Observe(time.Since(start).Seconds())
 }
 
-func (h *handler) respond(r *http.Request, c *call, withPods, withoutPods judge) ([]byte, error) {
-	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != contentTypeJSON {
-		return nil, &httpError{http.StatusUnsupportedMediaType, "send the header Content-Type: application/json"}
+func (h *handler) respond(w http.ResponseWriter, r *http.Request, c *call) ([]byte, error) {
+	switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
+	case c.route.withPods == nil:
+		return nil, bound.Refusal{Code: http.StatusNotFound,
+			Cause: fmt.Sprintf("no such route; use /explain, /validate, /validate/PROFILE, /enforce/PROFILE or /report/PROFILE, with a profile from %v", h.policy.ProfileNames())}
+	case r.Method != http.MethodPost:
+		w.Header().Set("Allow", http.MethodPost)
+		return nil, bound.Refusal{Code: http.StatusMethodNotAllowed, Cause: "send an AdmissionReview with POST"}
+	case mediaType != contentTypeJSON:
+		return nil, bound.Refusal{Code: http.StatusUnsupportedMediaType, Cause: "send the header Content-Type: application/json"}
 	}
 	buffer := h.buffers.Get().(*[bound.SmallBody]byte)
 	defer h.buffers.Put(buffer)
 	body, err := bound.ReadBody(r, buffer)
 	return bound.Answering(r, func() (answer []byte, _ error) {
 		if err == nil {
-			answer, err = h.decodeAndJudge(r.Context(), c, body, withPods)
+			answer, err = h.decodeAndJudge(r.Context(), c, body)
 		}
-		if err != nil {
-			h.turns.Light(func() {
-				var isPodUpdate bool
-				if c.Head, isPodUpdate = h.decoder.Head(body[:min(len(body), bound.SmallBody)]); isPodUpdate && withoutPods != nil {
-					c.undecoded = oneLine(err.Error(), maxLineRunes)
-					answer, err = answerOf(c, withoutPods)
-				}
-			})
+		if err == nil {
+			return answer, nil
 		}
-		return answer, err
+		endTurn, _ := h.turns.Take(r.Context(), 0)
+		defer endTurn()
+		var isPodUpdate bool
+		if c.Head, isPodUpdate = h.decoder.Head(body[:min(len(body), bound.SmallBody)]); !isPodUpdate || c.route.withoutPods == nil {
+			return nil, err
+		}
+		c.undecoded = oneLine(err.Error(), maxLineRunes)
+		return answerOf(c, c.route.withoutPods)
 	})
 }
 
-func (h *handler) decodeAndJudge(ctx context.Context, c *call, body []byte, judge judge) (answer []byte, err error) {
-	if h.turns.Light(func() { c.size, err = podjson.Size(body) }); err != nil {
+func (h *handler) decodeAndJudge(ctx context.Context, c *call, body []byte) (answer []byte, err error) {
+	if c.size, err = podjson.Size(body); err != nil {
 		return nil, fmt.Errorf("the body cannot be decoded: %w", err)
 	}
-	hadTurn := h.turns.Run(ctx, c.size, func() {
-		defer func() { c.Request = review.Request{} }() // Its memory goes with the turn.
-		if c.Request, err = h.decoder.Decode(body); err != nil {
-			return
-		} else if !c.IsPodUpdate() {
-			judge = h.outOfScope
-		}
-		answer, err = answerOf(c, judge)
-	})
-	if !hadTurn {
-		return nil, bound.ErrBusy
+	endTurn, err := h.turns.Take(ctx, c.size)
+	if err != nil {
+		return nil, err
 	}
-	return answer, err
+	defer endTurn()
+	defer func() { c.Request = review.Request{} }() // Its memory goes with the turn.
+	if c.Request, err = h.decoder.Decode(body, c.route.kind == explaining); err != nil {
+		return nil, err
+	} else if !c.IsPodUpdate() {
+		return answerOf(c, h.outOfScope)
+	}
+	return answerOf(c, c.route.withPods)
 }
 
 func answerOf(c *call, judge judge) ([]byte, error) {
@@ -123,32 +128,17 @@ func answerOf(c *call, judge judge) ([]byte, error) {
 	return append(answer, '\n'), err
 }
 
-func statusOf(err error) int {
-	switch httpErr, isHTTP := errors.AsType[*httpError](err); {
-	case isHTTP:
-		return httpErr.code
-	case errors.Is(err, bound.ErrTooLarge), errors.Is(err, podjson.ErrTooLarge):
-		return http.StatusRequestEntityTooLarge
-	case errors.Is(err, bound.ErrTooSlow):
-		return http.StatusRequestTimeout
-	case errors.Is(err, bound.ErrBusy):
-		return http.StatusServiceUnavailable
-	default:
-		return http.StatusBadRequest
-	}
-}
-
 func (h *handler) refuse(w http.ResponseWriter, r *http.Request, c *call, err error) {
-	code := statusOf(err)
+	code := http.StatusBadRequest
+	if refusal, ok := errors.AsType[bound.Refusal](err); ok {
+		code = refusal.Code
+	} else if errors.Is(err, podjson.ErrTooLarge) {
+		code = http.StatusRequestEntityTooLarge
+	}
 	cause := oneLine(err.Error(), maxLineRunes)
 	h.metrics.badRequests.WithLabelValues(strconv.Itoa(code)).Inc()
 	fields := []zap.Field{zap.Int("code", code), zap.String("cause", cause), logText("path", r.URL.Path)}
-	if c == nil {
-		fields = append(fields, zap.String("remote", r.RemoteAddr))
-	} else {
-		c.span.SetStatus(codes.Error, http.StatusText(code)) // The cause can name a key of the pod's.
-		fields = append(fields, c.logFields()...)
-	}
-	h.logger.Warn("bad request", fields...)
+	c.span.SetStatus(codes.Error, http.StatusText(code)) // The cause can name a key of the pod's.
+	h.logger.Warn("bad request", append(fields, c.logFields()...)...)
 	http.Error(w, cause, code)
 }

@@ -36,22 +36,16 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 
 	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.policy.IsControlPlane(request.User)
 	diagnosis := update.Diagnose(validation.Circumstances{Now: time.Now(), ByKubernetes: byKubernetes})
-	lines := decision.Describe(policy.Warn, validation.Effect{})
-	var remedies []string
-	lines = slices.DeleteFunc(lines, func(line string) bool {
-		remedy, isRemedy := strings.CutPrefix(line, "instead: ")
-		if isRemedy && !diagnosis.Blameless {
-			remedies = append(remedies, remedy)
-		}
-		return isRemedy && diagnosis.Blameless
-	})
+	isRemedy := func(line string) bool { return strings.HasPrefix(line, "instead: ") }
+	lines := slices.DeleteFunc(decision.Describe(policy.Warn, validation.Effect{}), func(line string) bool { return isRemedy(line) && diagnosis.Blameless })
+	remedy := strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !isRemedy(line) }), "; ")
 	response.Warnings = warnings(append(lines, diagnosis.Advice...), h.defaultProfile.Help())
 	response.AuditAnnotations = map[string]string{"findings": summary(decision), "origin": string(diagnosis.Origin)}
 	cause := cmp.Or(string(diagnosis.Cause), "none")
 	h.metrics.explanations.WithLabelValues(cause).Inc()
 	// Controllers show their warnings to nobody.
 	h.logger.Info("Kubernetes is about to refuse an update", append(request.logFields(), findingsField(decision),
-		zap.String("remedy", strings.Join(remedies, "; ")), zap.String("origin", string(diagnosis.Origin)), zap.String("cause", cause), zap.String("advice", strings.Join(diagnosis.Advice, "; ")))...)
+		zap.String("remedy", remedy), zap.String("origin", string(diagnosis.Origin)), zap.String("cause", cause), zap.String("advice", strings.Join(diagnosis.Advice, "; ")))...)
 	return response
 }
 

@@ -30,9 +30,7 @@ func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 		h.metrics.wouldDeny.count(request, update, decision)
 		request.traceDecision(profile.Name(), decision)
 		if len(decision.Findings) == 0 {
-			if entry := h.logger.Check(zap.DebugLevel, "decision"); entry != nil {
-				entry.Write(append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", decision.Outcome()))...)
-			}
+			h.logger.Debug("decision", append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", decision.Outcome()))...)
 			return admissionv1.AdmissionResponse{Allowed: true}
 		}
 

@@ -100,7 +100,7 @@ func TestNoValueOfAPodAllocatesMoreThanItsSize(t *testing.T) {
 	const slack = 32 << 10
 	f, decoder, random := newFixture(t), review.NewDecoder(), rand.New(rand.NewPCG(1, 0))
 	routes, fillings := f.admissionRoutes(), fillingsOf(reflect.TypeFor[corev1.Pod]())
-	_, _ = decoder.Decode(captured(t, "image-change"))
+	_, _ = decoder.Decode(captured(t, "image-change"), true)
 	for _, filling := range fillings {
 		sizeWith := func(n int) int { size, _ := podjson.Size(reviewOf(filling.text(n))); return size }
 		target, toTheLimit := 1<<18, random.IntN(100) == 0
@@ -111,7 +111,7 @@ func TestNoValueOfAPodAllocatesMoreThanItsSize(t *testing.T) {
 		body := reviewOf(filling.text(n))
 		size, err := podjson.Size(body)
 		must(t, err)
-		got := allocatedBy(func() { _, _ = decoder.Decode(body) })
+		got := allocatedBy(func() { _, _ = decoder.Decode(body, true) })
 		if got > size+slack {
 			t.Errorf("%s: decoding allocates %d bytes, for a size of %d", filling.name, got, size)
 		}

@@ -66,6 +66,7 @@ func newMetrics(config Config) *metrics {
 	}
 
 	// An alert on increase() misses the first event of a series that did not start at zero.
+	m.duration.WithLabelValues(validating)
 	for _, profile := range p.ProfileNames() {
 		m.ruleDenials.WithLabelValues(profile)
 		m.undecoded.WithLabelValues(profile)

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"encoding/hex"
 	"fmt"
 	"strings"
 
@@ -78,20 +77,10 @@ func (c *call) logFields() []zap.Field {
 	if c.DryRun != nil || c.New != nil { // It may be in the part of the body that was not read.
 		fields = append(fields, zap.Bool("dryRun", ptr.Deref(c.DryRun, false)))
 	}
-	if id := traceID(c.traceparent); id != "" {
-		fields = append(fields, zap.String("traceID", id))
+	if span := c.span.SpanContext(); span.HasTraceID() {
+		fields = append(fields, zap.Stringer("traceID", span.TraceID()))
 	}
 	return fields
-}
-
-// traceID reads a W3C traceparent header: version-traceid-parentid-flags.
-func traceID(traceparent string) string {
-	_, rest, _ := strings.Cut(traceparent, "-")
-	id, _, _ := strings.Cut(rest, "-")
-	if decoded, err := hex.DecodeString(id); err != nil || len(decoded) != 16 {
-		return ""
-	}
-	return id
 }
 
 func decisionFields(profile string, decision policy.Decision, effect validation.Effect) []zap.Field {
@@ -114,32 +103,19 @@ func decisionFields(profile string, decision policy.Decision, effect validation.
 
 func findingsField(decision policy.Decision) zap.Field {
 	shown, _ := recorded(decision)
-	return zap.Array("findings", zapcore.ArrayMarshalerFunc(func(array zapcore.ArrayEncoder) error {
-		for i := range shown {
-			if err := array.AppendObject((*loggedFinding)(&shown[i])); err != nil {
-				return err
-			}
+	var logged []zapcore.ObjectMarshaler
+	for _, f := range shown {
+		fields := []zap.Field{zap.String("rule", f.Rule)}
+		if f.Guard != "" {
+			fields = []zap.Field{zap.String("guard", f.Guard), logText("match", f.Match)}
 		}
-		return nil
-	}))
-}
-
-type loggedFinding policy.Finding
-
-func (f *loggedFinding) MarshalLogObject(object zapcore.ObjectEncoder) error {
-	if f.Guard != "" {
-		object.AddString("guard", f.Guard)
-		object.AddString("match", oneLine(f.Match, maxLoggedRunes))
-	} else {
-		object.AddString("rule", f.Rule)
+		fields = append(fields, zap.String("action", string(f.Action)), zap.String("field", f.Field), zap.String("reason", f.Reason))
+		if f.Exemption != "" {
+			fields = append(fields, zap.String("exemption", f.Exemption))
+		}
+		logged = append(logged, zap.DictObject(fields...))
 	}
-	object.AddString("action", string(f.Action))
-	object.AddString("field", f.Field)
-	object.AddString("reason", f.Reason)
-	if f.Exemption != "" {
-		object.AddString("exemption", f.Exemption)
-	}
-	return nil
+	return zap.Objects("findings", logged)
 }
 
 const maxLoggedRunes = 512

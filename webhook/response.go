@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"unicode"
@@ -76,12 +77,7 @@ func warnings(lines []string, help string) []string {
 // warning that has a control character.
 func oneLine(s string, limit int) string {
 	if utf8.RuneCountInString(s) > limit {
-		end := 0
-		for range limit - len("...") {
-			_, width := utf8.DecodeRuneInString(s[end:])
-			end += width
-		}
-		s = s[:end] + "..."
+		s = fmt.Sprintf("%.*s...", limit-len("..."), s)
 	}
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"crypto/tls"
 	"fmt"
 	"net/http"
@@ -8,15 +9,18 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-chi/chi/v5"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.opentelemetry.io/otel/trace"
+	"go.opentelemetry.io/otel/trace/noop"
 	"go.uber.org/zap"
 
 	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/webhook/internal/bound"
 	"github.com/stillpod/stillpod/webhook/internal/review"
 )
+
+// The two kinds of route, as metrics and spans name them.
+const explaining, validating = "explain", "validate"
 
 type handler struct {
 	policy          *policy.Policy
@@ -30,7 +34,7 @@ type handler struct {
 	decoder  review.Decoder
 	metrics  *metrics
 	logger   *zap.Logger
-	tracer   trace.Tracer // or nil
+	tracer   trace.Tracer
 	draining atomic.Bool
 }
 
@@ -50,36 +54,31 @@ func newHandler(config Config) (*handler, error) {
 		decoder:         review.NewDecoder(),
 		metrics:         newMetrics(config),
 		logger:          config.Logger,
-		tracer:          config.Tracer,
+		tracer:          cmp.Or[trace.Tracer](config.Tracer, noop.Tracer{}),
 	}, nil
 }
 
+// A route's update goes to withoutPods if its pods cannot be decoded, or gets an HTTP error if that is nil.
+type route struct {
+	kind                  string
+	withPods, withoutPods judge
+}
+
 func (h *handler) admissionRoutes() http.Handler {
-	router := chi.NewRouter()
-	router.Use(h.recoverPanics, h.closeWhenDraining)
-	router.Post("/explain", h.admit("explain", h.explain, h.unexplained))
-	router.Post("/validate", h.admit("validate", h.validator(h.defaultProfile, asJudged), nil))
+	routes := map[string]route{"/explain": {explaining, h.explain, h.unexplained}, "/validate": {validating, h.validator(h.defaultProfile, asJudged), nil}}
 	for _, name := range h.policy.ProfileNames() {
 		profile, _ := h.policy.Profile(name) // It is one of the policy's own names.
-		router.Post("/validate/"+name, h.admit("validate", h.validator(profile, asJudged), nil))
-		router.Post("/enforce/"+name, h.admit("validate", h.validator(profile, asDenied), h.undecoded(profile, policy.Deny)))
-		router.Post("/report/"+name, h.admit("validate", h.validator(profile, asAllowed), h.undecoded(profile, policy.Warn)))
+		routes["/validate/"+name] = route{validating, h.validator(profile, asJudged), nil}
+		routes["/enforce/"+name] = route{validating, h.validator(profile, asDenied), h.undecoded(profile, policy.Deny)}
+		routes["/report/"+name] = route{validating, h.validator(profile, asAllowed), h.undecoded(profile, policy.Warn)}
 	}
-	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		h.refuse(w, r, nil, &httpError{http.StatusNotFound,
-			fmt.Sprintf("no such route; use /explain, /validate, /validate/PROFILE, /enforce/PROFILE or /report/PROFILE, with a profile from %v", h.policy.ProfileNames())})
-	})
-	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Allow", http.MethodPost)
-		h.refuse(w, r, nil, &httpError{http.StatusMethodNotAllowed, "send an AdmissionReview with POST"})
-	})
-	return router
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { h.admit(w, r, routes[r.URL.Path]) })
 }
 
 func (h *handler) probeRoutes() http.Handler {
-	router := chi.NewRouter()
-	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
-	router.Get("/readyz", func(w http.ResponseWriter, _ *http.Request) {
+	router := http.NewServeMux()
+	router.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	router.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
 		switch fault := h.certificateFault(); {
 		case h.draining.Load():
 			http.Error(w, "shutting down", http.StatusServiceUnavailable)
@@ -90,7 +89,7 @@ func (h *handler) probeRoutes() http.Handler {
 		}
 	})
 	// Compression would cost more memory than the rest of the server.
-	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{DisableCompression: true, MaxRequestsInFlight: 4}))
+	router.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{DisableCompression: true, MaxRequestsInFlight: 4}))
 	return router
 }
 
@@ -104,27 +103,4 @@ func (h *handler) certificateFault() error {
 	default:
 		return nil
 	}
-}
-
-// recoverPanics answers 500, never a denial: failurePolicy has to decide what a fault means.
-func (h *handler) recoverPanics(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				h.logger.Error("panic", zap.String("cause", fmt.Sprint(cause)), zap.Stack("stack"))
-				h.refuse(w, r, nil, &httpError{http.StatusInternalServerError, "internal error; stillpod's log has the cause"})
-			}
-		}()
-		next.ServeHTTP(w, r)
-	})
-}
-
-// closeWhenDraining moves kept-alive callers to another replica between two requests, which is the only safe moment.
-func (h *handler) closeWhenDraining(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if h.draining.Load() {
-			w.Header().Set("Connection", "close")
-		}
-		next.ServeHTTP(w, r)
-	})
 }

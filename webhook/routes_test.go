@@ -61,8 +61,8 @@ func TestABadRequestGetsAnHTTPErrorAndNoVerdict(t *testing.T) {
 
 func TestAPanicIsA500(t *testing.T) {
 	f := newFixture(t)
-	faulty := f.recoverPanics(f.admit("validate", func(*call) admissionv1.AdmissionResponse { panic("fault") }, nil))
-	if recorder := record(faulty, post("/validate", captured(t, "image-change"))); recorder.Code != http.StatusInternalServerError || f.logs.FilterMessage("panic").Len() != 1 {
+	f.metrics.wouldDeny = nil
+	if recorder := record(f.admissionRoutes(), post("/validate", captured(t, "image-change"))); recorder.Code != http.StatusInternalServerError || f.logs.FilterMessage("panic").Len() != 1 {
 		t.Errorf("got %d %s", recorder.Code, recorder.Body)
 	}
 }

@@ -1,13 +1,12 @@
 package webhook
 
 import (
-	"maps"
 	"net/http"
-	"slices"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -15,11 +14,8 @@ import (
 // maxTracestate is what W3C Trace Context asks to be passed on. The exporter queues 2,048 spans.
 const maxTracestate = 512
 
-// startSpan continues the API server's trace. With no tracer, the span does nothing and costs nothing.
+// startSpan continues the API server's trace.
 func (h *handler) startSpan(r *http.Request, route string) trace.Span {
-	if h.tracer == nil {
-		return trace.SpanFromContext(r.Context())
-	}
 	if len(r.Header.Get("Tracestate")) > maxTracestate {
 		r.Header.Del("Tracestate")
 	}
@@ -33,14 +29,13 @@ func (c *call) traceDecision(profile string, decision policy.Decision) {
 	if !c.span.IsRecording() {
 		return
 	}
-	guards := map[string]bool{}
+	guards := sets.New[string]()
 	for kind := range decision.Counts {
-		guards[kind.Guard] = true
+		guards.Insert(kind.Guard)
 	}
-	delete(guards, "")
 	c.span.SetAttributes(
 		attribute.String("stillpod.profile", profile),
 		attribute.String("stillpod.decision", decision.Outcome()),
-		attribute.StringSlice("stillpod.guards", slices.Sorted(maps.Keys(guards))),
+		attribute.StringSlice("stillpod.guards", sets.List(guards.Delete(""))),
 	)
 }

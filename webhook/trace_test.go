@@ -3,13 +3,10 @@ package webhook
 import (
 	"strings"
 	"testing"
-
-	"go.opentelemetry.io/otel/trace/noop"
 )
 
 func TestALongTracestateIsNotQueued(t *testing.T) {
 	f := newFixture(t)
-	f.tracer = noop.NewTracerProvider().Tracer("")
 	value := strings.Repeat("x", maxTracestate/2-3)
 	for state, want := range map[string]int{"a=" + value + ",b=" + value: 2, "a=" + value + ",b=" + value + ",c=x": 0} {
 		request := post("/validate", nil)

@@ -1,6 +1,9 @@
 package webhook
 
 import (
+	"maps"
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/stillpod/stillpod/validation/policy"
@@ -18,44 +21,27 @@ const (
 
 // overrule brings a decision into line with the verdict, and reports whether it had to.
 func (v verdict) overrule(decision *policy.Decision) bool {
-	var denied []policy.Kind
-	for kind := range decision.Counts {
-		if kind.Guard != "" && kind.Action == policy.Deny {
-			denied = append(denied, kind)
+	isDenial := func(f policy.Finding) bool { return f.Guard != "" && f.Action == policy.Deny }
+	switch denies := slices.ContainsFunc(decision.Findings, isDenial); {
+	case v == asDenied && !denies && !decision.NeedsTheServer:
+		decision.Findings = append(decision.Findings, policy.Finding{
+			Guard: "unknown", Action: policy.Deny, Type: field.ErrorTypeForbidden, Field: "pod",
+			Reason: "the API server found a change to deny that this server does not see",
+			Remedy: "if a value is not valid UTF-8, correct it; if the policy has just changed, try again; otherwise ask for kubectl stillpod status to be run",
+		})
+		counts := map[policy.Kind]int{{Guard: "unknown", Action: policy.Deny}: 1}
+		maps.Copy(counts, decision.Counts)
+		decision.Counts = counts
+	case v == asAllowed && denies:
+		for i, finding := range decision.Findings {
+			if denied := (policy.Kind{Guard: finding.Guard, Action: policy.Deny}); isDenial(finding) {
+				decision.Findings[i].Action = policy.Warn
+				decision.Counts[policy.Kind{Guard: finding.Guard, Action: policy.Warn}] += decision.Counts[denied]
+				delete(decision.Counts, denied)
+			}
 		}
-	}
-	switch {
-	case v == asDenied && denied == nil && !decision.NeedsTheServer:
-		denyUnseen(decision)
-	case v == asAllowed && denied != nil:
-		warnInstead(decision, denied)
 	default:
 		return false
 	}
 	return true
-}
-
-func denyUnseen(decision *policy.Decision) {
-	unseen := policy.Finding{
-		Guard: "unknown", Action: policy.Deny, Type: field.ErrorTypeForbidden, Field: "pod",
-		Reason: "the API server found a change to deny that this server does not see",
-		Remedy: "if a value is not valid UTF-8, correct it; if the policy has just changed, try again; otherwise ask for kubectl stillpod status to be run",
-	}
-	if decision.Counts == nil {
-		decision.Counts = map[policy.Kind]int{}
-	}
-	decision.Findings = append(decision.Findings, unseen)
-	decision.Counts[policy.Kind{Guard: unseen.Guard, Action: policy.Deny}] = 1
-}
-
-func warnInstead(decision *policy.Decision, denied []policy.Kind) {
-	for _, kind := range denied {
-		decision.Counts[policy.Kind{Guard: kind.Guard, Action: policy.Warn}] = decision.Counts[kind]
-		delete(decision.Counts, kind)
-	}
-	for i := range decision.Findings {
-		if finding := &decision.Findings[i]; finding.Guard != "" && finding.Action == policy.Deny {
-			finding.Action = policy.Warn
-		}
-	}
 }

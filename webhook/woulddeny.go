@@ -14,25 +14,20 @@ const maxWouldDenySeries = 2000
 // wouldDeny shows where enforcing would hurt. It drops the series that was counted longest ago, so
 // that nobody can fill it for good.
 type wouldDeny struct {
-	counter *prometheus.CounterVec
-	denying map[string][]*policy.Profile // by guard
-	series  *lru.Cache                   // whose keys are label values
+	counter  *prometheus.CounterVec
+	profiles []*policy.Profile
+	series   *lru.Cache // whose keys are label values
 }
 
 func newWouldDeny(p *policy.Policy, counter *prometheus.CounterVec) *wouldDeny {
-	w := &wouldDeny{counter: counter, denying: map[string][]*policy.Profile{}}
+	w := &wouldDeny{counter: counter}
 	w.series = lru.NewWithEvictionFunc(maxWouldDenySeries, func(key lru.Key, _ any) {
 		labels := key.([3]string)
 		counter.DeleteLabelValues(labels[:]...)
 	})
-	guards := policy.Guards()
 	for _, name := range p.ProfileNames() {
 		profile, _ := p.Profile(name) // It is one of the policy's own names.
-		for _, guard := range guards {
-			if profile.Action(guard) == policy.Deny {
-				w.denying[guard] = append(w.denying[guard], profile)
-			}
-		}
+		w.profiles = append(w.profiles, profile)
 	}
 	return w
 }
@@ -42,8 +37,8 @@ func (w *wouldDeny) count(request *call, update validation.Update, decision poli
 		return
 	}
 	for kind := range decision.Counts {
-		for _, profile := range w.denying[kind.Guard] {
-			if kind.Action != policy.Exempt && profile.AlsoDenies(kind.Guard, update, request.User) {
+		for _, profile := range w.profiles {
+			if kind.Action != policy.Exempt && profile.Action(kind.Guard) == policy.Deny && profile.AlsoDenies(kind.Guard, update, request.User) {
 				labels := [3]string{request.Old.Namespace, profile.Name(), kind.Guard}
 				w.counter.WithLabelValues(labels[:]...).Inc()
 				w.series.Add(labels, nil)

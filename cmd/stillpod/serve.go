@@ -23,6 +23,9 @@ import (
 // defaultMemoryLimit has the collector work harder under a flood, which keeps the process within 128 MiB.
 const defaultMemoryLimit = 88 << 20
 
+// defaultGCPercent keeps a heap of a few MiB from being collected every sixty reviews.
+const defaultGCPercent = 300
+
 type serveFlags struct {
 	policyFlags
 	listen, metricsListen           string
@@ -70,6 +73,9 @@ func (f *serveFlags) serve(ctx context.Context, stdout, stderr io.Writer) error 
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(defaultMemoryLimit)
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(defaultGCPercent)
 	}
 	signal.Ignore(syscall.SIGPIPE) // or a closed log would end the process
 	log := newLogQueue(stderr)

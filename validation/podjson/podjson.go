@@ -3,9 +3,8 @@
 package podjson
 
 import (
-	"bytes"
 	"errors"
-	"io"
+	"fmt"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -30,32 +29,45 @@ const (
 // ErrTooLarge is returned for text whose size is past MaxSize.
 var ErrTooLarge = errors.New("it has too many list entries, fields or bytes to decode within 32 MiB")
 
-// Size returns the most that the first value in text allocates, when it is decoded into pods with [Options].
+// Size returns the most that text allocates when it is decoded into pods with [Options]. It does not
+// check the syntax, since the decoder stops at a fault and the count is right until there.
 func Size(text []byte) (int, error) {
+	const maxDepth = 1000
 	size := ByteSize * len(text)
 	if !utf8.Valid(text) {
 		size *= utf8.UTFMax // Each bad byte becomes a whole rune.
 	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	for size <= MaxSize {
-		parent, _ := tokens.StackIndex(tokens.StackDepth())
-		token, err := tokens.ReadToken()
-		switch {
-		case errors.Is(err, io.EOF):
-			return 0, io.ErrUnexpectedEOF
-		case err != nil || tokens.StackDepth() == 0:
-			return size, err
-		case token.Kind() == ']' || token.Kind() == '}':
-		case parent == '[':
-			size += EntrySize
-		default:
-			size += MemberSize / 2 // for its name, and again for its value
+	open := make([]byte, 1, 32) // the brackets, after a zero for the top level
+	for i := 0; i < len(text) && size <= MaxSize; i++ {
+		switch text[i] {
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case ':':
+			size += MemberSize
+		case ']', '}':
+			open = open[:max(1, len(open)-1)]
+		case '[', '{':
+			if open = append(open, text[i]); len(open) > maxDepth {
+				return 0, fmt.Errorf("it is nested more than %d deep", maxDepth)
+			}
+			fallthrough
+		case ',':
+			if open[len(open)-1] == '[' {
+				size += EntrySize
+			}
 		}
 	}
-	return 0, ErrTooLarge
+	if size > MaxSize {
+		return 0, ErrTooLarge
+	}
+	return size, nil
 }
 
 // Options bounds each quantity, and replaces invalid UTF-8 as Kubernetes does. Decoding is faster if the result is reused.
-func Options() json.Options {
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(quantity.Unmarshal)))
+func Options(own ...*json.Unmarshalers) json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.JoinUnmarshalers(append(own, json.UnmarshalFunc(quantity.Unmarshal))...)))
 }

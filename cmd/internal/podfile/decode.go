@@ -27,7 +27,7 @@ func unmarshal[T any](raw jsontext.Value, into *T, options ...json.Options) erro
 
 // decodePods keeps to the server's limits.
 func decodePods[T any](raw jsontext.Value, into *T, options ...json.Options) error {
-	if _, err := podjson.Size(raw); errors.Is(err, podjson.ErrTooLarge) {
+	if _, err := podjson.Size(raw); err != nil {
 		return err
 	}
 	return decode(raw, into, options...)

@@ -8,12 +8,16 @@ import (
 	"os"
 )
 
-// The reasons why a body is not read whole, or not judged.
-var (
-	ErrTooLarge = fmt.Errorf("the body is larger than %d MiB", MaxBody>>20)
-	ErrTooSlow  = errors.New("the body did not arrive in time")
-	ErrBusy     = errors.New("there is no room for another large review just now")
-)
+// A Refusal is an error with its HTTP status.
+type Refusal struct {
+	Code  int
+	Cause string
+}
+
+func (r Refusal) Error() string { return r.Cause }
+
+// ErrBusy is for a review that needs more room, or a longer turn, than there is.
+var ErrBusy = Refusal{http.StatusServiceUnavailable, "there is no room for another large review just now"}
 
 // ReadBody reads a small body into buffer, and takes room from the budget for any other. With an
 // error, it still returns the start of the body.
@@ -38,7 +42,7 @@ func ReadBody(r *http.Request, buffer *[SmallBody]byte) (body []byte, err error)
 	case errors.Is(err, io.EOF):
 		return body, nil
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return body, ErrTooSlow
+		return body, Refusal{http.StatusRequestTimeout, "the body did not arrive in time"}
 	default:
 		return body, fmt.Errorf("reading the body: %w", err)
 	}
@@ -47,7 +51,7 @@ func ReadBody(r *http.Request, buffer *[SmallBody]byte) (body []byte, err error)
 // grow makes room for the whole body if its length is known, and for a spare byte in which to see its end.
 func (c *conn) grow(body []byte, length int64) ([]byte, error) {
 	if length > MaxBody || len(body) > MaxBody {
-		return body, ErrTooLarge
+		return body, Refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is larger than %d MiB", MaxBody>>20)}
 	}
 	size := int(length) + 1
 	if length < 0 {

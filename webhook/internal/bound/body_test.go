@@ -87,13 +87,14 @@ func TestOnlyWhatIsLargeIsRefusedForLackOfRoom(t *testing.T) {
 func TestOneHeavyTurnAtATimeAndLightOnesBesideIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		turns := NewTurns()
-		turns.Run(t.Context(), lightSize+1, func() {
-			if turns.Run(t.Context(), lightSize+1, func() {}) || !turns.Run(t.Context(), lightSize, func() {}) {
-				t.Error("a heavy review ran out of turn, or a light one waited")
-			}
-		})
-		if !turns.Run(t.Context(), lightSize+1, func() {}) {
-			t.Error("the turn was kept")
+		end, err := turns.Take(t.Context(), lightSize+1)
+		must(t, err)
+		_, lightErr := turns.Take(t.Context(), lightSize)
+		if _, err := turns.Take(t.Context(), lightSize+1); !errors.Is(err, ErrBusy) || lightErr != nil {
+			t.Errorf("a second heavy review got %v, and a light one %v", err, lightErr)
 		}
+		end()
+		_, err = turns.Take(t.Context(), lightSize+1)
+		must(t, err)
 	})
 }

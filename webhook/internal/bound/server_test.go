@@ -43,7 +43,9 @@ func listen(t *testing.T) (address string, trust *tls.Config) {
 	must(t, err)
 	server := NewAdmissionServer(on, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, err := ReadBody(r, new([SmallBody]byte))
-		w.WriteHeader(map[error]int{nil: http.StatusOK, ErrTooSlow: http.StatusRequestTimeout, ErrBusy: http.StatusServiceUnavailable}[err])
+		if refusal, refused := errors.AsType[Refusal](err); refused {
+			w.WriteHeader(refusal.Code)
+		}
 	}), config, zap.NewNop())
 	go server.Run() //nolint:errcheck // A request would fail.
 	t.Cleanup(func() { must(t, server.Close()) })

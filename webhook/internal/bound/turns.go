@@ -12,25 +12,15 @@ type Turns struct{ light, heavy *semaphore.Weighted }
 // NewTurns returns those of one server.
 func NewTurns() Turns { return Turns{semaphore.NewWeighted(lightTurns), semaphore.NewWeighted(1)} }
 
-// Light runs work that takes little memory, even if its caller has gone.
-func (t Turns) Light(work func()) {
-	_ = t.light.Acquire(context.Background(), 1) // Only a context can make it fail.
-	defer t.light.Release(1)
-	work()
-}
-
-// Run runs work that takes up to size bytes, and reports whether it got a turn.
-func (t Turns) Run(ctx context.Context, size int, work func()) bool {
+// Take waits for a turn in which to use up to size bytes. A light one never fails, even if the caller has gone.
+func (t Turns) Take(ctx context.Context, size int) (end func(), err error) {
 	if size <= lightSize {
-		t.Light(work)
-		return true
+		return func() { t.light.Release(1) }, t.light.Acquire(context.WithoutCancel(ctx), 1)
 	}
 	ctx, cancel := context.WithTimeout(ctx, heavyTimeout)
 	defer cancel()
 	if t.heavy.Acquire(ctx, 1) != nil {
-		return false
+		return nil, ErrBusy
 	}
-	defer t.heavy.Release(1)
-	work()
-	return true
+	return func() { t.heavy.Release(1) }, nil
 }

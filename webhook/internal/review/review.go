@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -46,18 +47,25 @@ type envelope[T Head | Request] struct {
 }
 
 // A Decoder is safe for concurrent use.
-type Decoder struct{ options json.Options }
+type Decoder struct{ whole, brief json.Options }
 
 // NewDecoder returns one to be used for every review.
-func NewDecoder() Decoder { return Decoder{podjson.Options()} }
+func NewDecoder() Decoder {
+	skip := json.UnmarshalFromFunc(func(d *jsontext.Decoder, _ *[]metav1.ManagedFieldsEntry) error { return d.SkipValue() })
+	return Decoder{whole: podjson.Options(), brief: podjson.Options(skip)}
+}
 
-// Decode reads a whole review, which [podjson.Size] has accepted.
-func (d Decoder) Decode(body []byte) (Request, error) {
+// Decode reads a whole review, which [podjson.Size] has accepted. Half of it is managedFields, which no verdict needs.
+func (d Decoder) Decode(body []byte, withManagedFields bool) (Request, error) {
+	options := d.brief
+	if withManagedFields {
+		options = d.whole
+	}
 	var review envelope[Request]
-	if err := json.Unmarshal(body, &review, d.options); err != nil {
+	if err := json.Unmarshal(body, &review, options); err != nil {
 		// The objects of another kind need not fit a pod.
 		var other envelope[Head]
-		if json.Unmarshal(body, &other, d.options) == nil && !other.Request.IsPodUpdate() {
+		if json.Unmarshal(body, &other, options) == nil && !other.Request.IsPodUpdate() {
 			return Request{Head: other.Request}, other.Request.check(other.TypeMeta)
 		}
 		return Request{}, withoutValue(err)
@@ -79,7 +87,7 @@ func (d Decoder) Decode(body []byte) (Request, error) {
 // update. The API server writes all of a Head but dryRun before the pods.
 func (d Decoder) Head(start []byte) (Head, bool) {
 	var review envelope[Head]
-	_ = json.Unmarshal(start, &review, d.options) // It keeps what came before the fault.
+	_ = json.Unmarshal(start, &review, d.brief) // It keeps what came before the fault.
 	return review.Request, review.Request.check(review.TypeMeta) == nil && review.Request.IsPodUpdate()
 }
 

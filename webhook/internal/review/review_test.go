@@ -23,7 +23,7 @@ func TestABadBodyGetsItsCause(t *testing.T) {
 		`/spec/containers/0/env" is not`:      envelopeWith("{}", `{"spec": {"containers": [{"name": "a", "env": "s3cr3t"}]}}`),
 		`/spec/overhead/cpu" is out of range`: envelopeWith("{}", `{"spec": {"overhead": {"cpu": "1e999999999"}}}`),
 	} {
-		if _, err := NewDecoder().Decode(body); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cr3t") {
+		if _, err := NewDecoder().Decode(body, true); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cr3t") {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -31,7 +31,7 @@ func TestABadBodyGetsItsCause(t *testing.T) {
 
 func TestAnotherKindNeedNotFitAPod(t *testing.T) {
 	body := bytes.Replace(envelopeWith("{}", `{"spec": {"containers": 3}}`), []byte(`"Pod"`), []byte(`"Ship"`), 1)
-	if request, err := NewDecoder().Decode(body); err != nil || request.IsPodUpdate() {
+	if request, err := NewDecoder().Decode(body, true); err != nil || request.IsPodUpdate() {
 		t.Errorf("got %+v and %v", request, err)
 	}
 }
