@@ -11,4 +11,4 @@ rules:
   verbs: [create, update, patch, delete, deletecollection]
   resources:
   - group: ""
-    resources: [pods, pods/status, pods/resize, pods/ephemeralcontainers, pods/binding, pods/eviction, bindings]
+    resources: [pods, pods/status, pods/resize, pods/ephemeralcontainers, pods/dynamic, pods/binding, pods/eviction, bindings]

@@ -127,7 +127,7 @@ func (c *cluster) send(r request) (out outcome) {
 	}
 	input := c.input(r)
 	authorize := library.NewAuthorizerVal(&authenticationuser.DefaultInfo{Name: r.user.Username}, authorizer.AuthorizerFunc(c.authorize))
-	input["authorizer"] = authorize
+	input["authorizer"], input["namespaceObject"] = authorize, common.SchemalessTypedToVal(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: namespace}})
 	for _, hook := range c.hooks {
 		if selects(hook.Rules, hook.NamespaceSelector) && c.evaluate(hook.MatchConditions[0].Expression, input) == types.True {
 			out.routes = append(out.routes, *hook.ClientConfig.Service.Path)
@@ -161,7 +161,7 @@ func (c *cluster) send(r request) (out outcome) {
 			said = &out.refusal
 		}
 		input["authorizer"] = authorize
-		if check := spec.Validations[0]; c.evaluate(check.Expression, input) != types.True {
+		if check := spec.Validations[0]; c.evaluate(check.Expression, input) != types.True && check.MessageExpression != "" {
 			delete(input, "authorizer")
 			*said = c.evaluate(check.MessageExpression, input).Value().(string)
 		}
@@ -244,7 +244,7 @@ func (c *cluster) agree(name string, r request) policy.Decision {
 		c.t.Errorf("%s: the Go finds %v, but the CEL calls %v (failing closed: %t), refuses with %.400q and warns with %.400q",
 			name, decision.Counts, got.routes, got.failsClosed, got.refusal, got.warning)
 	}
-	recorded := policy.ParseTag(got.records["exempt"]).Guards
+	recorded := policy.ParseTag(got.records["exempt"] + got.records["used"]).Guards
 	if c.granted && got.refusal == "" {
 		recorded = append(recorded, policy.ParseTag(got.records["granted"]).Guards...)
 	}

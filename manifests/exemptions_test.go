@@ -186,9 +186,9 @@ exemptions: [{reason: `+flow(odd)+`, subjects: {users: [ci]}, match: ["web:*"]},
 
 		"give it a preset or an exemption in the policy; otherwise put the new image": send(swap, account("shop/bot", "", "")).refusal,
 
-		"only exempts this change. Guard image: " + odd + ". Guard labels: second. [": send(all(swap, role), user("ci")).records["exempt"],
-		"only exempts this change. Guard image: break-glass. [":                       send(swap, user("responder", "oncall")).records["exempt"],
-		"only records this change. Guard deadline: ":                                  send(func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(1)) }, user("developer")).records["audit"],
+		"only exempts this change. Guard image: " + odd + ". Guard labels: second. [":  send(all(swap, role), user("ci")).records["exempt"],
+		"only lets break-glass make this change. [stillpod profile=only guards=image]": send(swap, user("responder", "oncall")).records["used"],
+		"only records this change. Guard deadline: ":                                   send(func(pod *corev1.Pod) { pod.Spec.ActiveDeadlineSeconds = new(int64(1)) }, user("developer")).records["audit"],
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q lacks %q", got, want)

@@ -27,7 +27,7 @@ func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 			h.logger.Warn("the API server's verdict is not this server's, and stands", append(request.logFields(), zap.String("route", string(verdict)))...)
 		}
 		h.metrics.countDecision(profile.Name(), request.Subresource, decision)
-		h.metrics.wouldDeny.count(request, update, decision)
+		h.countByNamespace(request, profile.Name(), update, decision)
 		request.traceDecision(profile.Name(), decision)
 		if len(decision.Findings) == 0 {
 			h.logger.Debug("decision", append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", decision.Outcome()))...)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode"
@@ -180,7 +181,7 @@ func TestABadRequestIsLoggedWithItsUserAndPod(t *testing.T) {
 func TestWouldDenyKeepsTheNamespacesThatItSawLast(t *testing.T) {
 	f, body := newFixture(t), captured(t, "image-change")
 	routes := f.admissionRoutes()
-	for i := range maxWouldDenySeries/2 + 3 {
+	for i := range maxNamespaceSeries/2 + 3 {
 		record(routes, post("/validate/advise", bytes.ReplaceAll(body, []byte(`"namespace":"shop"`), fmt.Appendf(nil, `"namespace":"team-%d"`, i))))
 		if i%500 == 0 {
 			f.verdict(t, post("/validate/advise", body))
@@ -188,13 +189,30 @@ func TestWouldDenyKeepsTheNamespacesThatItSawLast(t *testing.T) {
 	}
 	f.verdict(t, post("/validate/protect", body)) // Denied already.
 	page := f.probe("/metrics").Body.String()
-	for namespace, want := range map[string]bool{`"shop",profile="strict"} 3`: true, `"team-1002"`: true, `"team-0"`: false} {
+	for namespace, want := range map[string]bool{`"shop",profile="strict"`: true, `"team-1002"`: true, `"team-0"`: false} {
 		if strings.Contains(page, "pod_namespace="+namespace) != want {
 			t.Errorf("%s is kept: %t", namespace, !want)
 		}
 	}
-	if series := strings.Count(page, "\nstillpod_would_deny_total"); series != maxWouldDenySeries {
+	if series := strings.Count(page, "\nstillpod_would_deny_total"); series != maxNamespaceSeries {
 		t.Errorf("there are %d series", series)
+	}
+}
+
+func TestOnlyAServiceAccountsRealDenialsAreCountedAsSuch(t *testing.T) {
+	f := newFixture(t)
+	for _, user := range []string{"dev", "system:serviceaccount:db:operator"} {
+		for _, dryRun := range []bool{false, true} {
+			for _, route := range []string{"/enforce/protect", "/report/advise"} {
+				f.verdict(t, post(route, edited(t, func(r *admissionv1.AdmissionRequest, pod *corev1.Pod) {
+					r.UserInfo.Username, r.DryRun, pod.Labels["role"] = user, &dryRun, "primary"
+				})))
+			}
+		}
+	}
+	got := regexp.MustCompile(`(?m)^stillpod_account_denials_total.*`).FindAllString(f.probe("/metrics").Body.String(), -1)
+	if len(got) != 1 || !strings.Contains(got[0], `guard="labels",pod_namespace="shop",profile="protect"`) || !strings.HasSuffix(got[0], " 1") {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -236,7 +254,7 @@ func TestWouldDenyGoesByTheOtherProfilesFrozenKeys(t *testing.T) {
 	for _, key := range []string{"app", "tier"} {
 		f.verdict(t, post("/validate", edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Labels[key] = "other" })))
 	}
-	if page := f.probe("/metrics").Body.String(); !strings.Contains(page, `{guard="frozen",pod_namespace="shop",profile="protect"} 1`) || strings.Count(page, "\nstillpod_would_deny") != 1 {
+	if page := f.probe("/metrics").Body.String(); !strings.Contains(page, `{guard="frozen",pod_namespace="shop",profile="protect",`) || strings.Count(page, "\nstillpod_would_deny") != 1 {
 		t.Error("want only the key that protect freezes counted")
 	}
 }

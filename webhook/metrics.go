@@ -12,15 +12,15 @@ import (
 )
 
 // metrics takes every label value from the code or the policy, and none from a request, apart
-// from the namespaces in wouldDeny.
+// from the namespaces.
 type metrics struct {
 	registry *prometheus.Registry
 
 	decisions, guardFindings, ruleDenials, exemptions, explanations, badRequests, disagreements, undecoded *prometheus.CounterVec
 
-	wouldDeny  *wouldDeny
-	outOfScope prometheus.Counter
-	duration   *prometheus.HistogramVec
+	wouldDeny, accountDenials byNamespace
+	outOfScope                prometheus.Counter
+	duration                  *prometheus.HistogramVec
 }
 
 func newMetrics(config Config) *metrics {
@@ -43,9 +43,9 @@ func newMetrics(config Config) *metrics {
 		undecoded:    counter("stillpod_undecoded_total", "Guarded updates whose pods could not be read, so that their record names no guard.", "profile"),
 		disagreements: counter("stillpod_disagreements_total",
 			"Updates on which this server would have given another verdict than the API server's CEL did.", "profile", "route"),
-		wouldDeny: newWouldDeny(p, counter("stillpod_would_deny_total",
-			"Updates that passed, and that another profile would deny under this guard.", "pod_namespace", "profile", "guard")),
-		outOfScope: counter("stillpod_out_of_scope_total", "Reviews of anything but a pod UPDATE.").WithLabelValues(),
+		wouldDeny:      newByNamespace(factory, "stillpod_would_deny_total", "Updates that passed, and that another profile would deny under this guard."),
+		accountDenials: newByNamespace(factory, "stillpod_account_denials_total", "Updates by service accounts that a guard refused."),
+		outOfScope:     counter("stillpod_out_of_scope_total", "Reviews of anything but a pod UPDATE.").WithLabelValues(),
 		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "stillpod_review_duration_seconds",
 			Help:    "Time from a review's headers to its answer.",

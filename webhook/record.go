@@ -25,6 +25,9 @@ func auditAnnotations(profile string, decision policy.Decision, effect validatio
 	if !decision.BreaksRule() {
 		annotations["effect"] = effect.String()
 	}
+	if decision.NeedsAGrant {
+		annotations["granted"] = "true"
+	}
 	if used := decision.Exemptions; len(used) > 0 {
 		annotations["exemptions"] = strings.Join(used, "; ")
 	}

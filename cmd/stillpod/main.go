@@ -33,7 +33,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(serveCommand(), checkCommand(), replayCommand(), policyCommand(), testCommand(), compileCommand(), manifestsCommand(), versionCommand())
+	root.AddCommand(serveCommand(), checkCommand(), replayCommand(), historyCommand(), policyCommand(), testCommand(), compileCommand(), manifestsCommand(), versionCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})

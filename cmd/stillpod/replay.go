@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -17,11 +16,11 @@ import (
 
 type replayFlags struct {
 	policyFlags
-	cluster      clusterFlags
-	output       terminal.Format
-	podsFile     string
-	suggest      bool
-	since, until string
+	cluster  clusterFlags
+	output   terminal.Format
+	podsFile string
+	suggest  bool
+	periodFlags
 }
 
 func replayCommand() *cobra.Command {
@@ -41,8 +40,7 @@ func replayCommand() *cobra.Command {
 	f.register(cmd)
 	f.cluster.register(cmd)
 	f.output.Register(cmd, "jsonl")
-	cmd.Flags().StringVar(&f.since, "since", "", "report only from this `time` on: RFC 3339, a date, or how long ago, such as 36h")
-	cmd.Flags().StringVar(&f.until, "until", "", "report only up to this `time`; a date means the end of that day, UTC")
+	f.registerPeriod(cmd)
 	cmd.Flags().StringVar(&f.podsFile, "pods", "", "`file` from kubectl get pods -A -o json, for pods older than the logs")
 	cmd.Flags().BoolVar(&f.suggest, "suggest", false, "print only a policy file with the presets and narrowest exemptions that clear the denials")
 	return cmd
@@ -66,7 +64,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 	options := replay.Options{Profile: profile.With(f.cluster.given), Since: since, Until: until}
 	lines := bufio.NewWriter(cmd.OutOrStdout())
 	if f.output == "jsonl" {
-		options.OnFinding = func(finding replay.Finding) { writeFinding(lines, finding) }
+		options.OnFinding = func(finding replay.Finding) { writeLine(lines, finding) }
 	}
 	report, err := f.run(cmd, options, args)
 	if err := cmp.Or(err, lines.Flush()); err != nil {
@@ -97,28 +95,13 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 }
 
 func (f *replayFlags) run(cmd *cobra.Command, options replay.Options, paths []string) (*replay.Report, error) {
-	progress := &progress{to: io.Discard}
 	// Findings are printed as they come, and would run into the count.
-	if terminal.IsTerminal(cmd.ErrOrStderr()) && (options.OnFinding == nil || !terminal.IsTerminal(cmd.OutOrStdout())) {
-		progress.to = cmd.ErrOrStderr()
+	logs, done, err := openLogs(cmd, paths, options.OnFinding == nil || !terminal.IsTerminal(cmd.OutOrStdout()))
+	if err != nil {
+		return nil, err
 	}
-	defer progress.clear()
-
-	for _, path := range paths {
-		if path == "-" {
-			options.Logs = append(options.Logs, replay.Log{Name: "standard input", Reader: io.TeeReader(cmd.InOrStdin(), progress)})
-			continue
-		}
-		files, err := logFiles(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			defer file.close()
-			progress.total += file.size
-			options.Logs = append(options.Logs, replay.Log{Name: file.path, Reader: io.TeeReader(file, progress), Optional: file.found})
-		}
-	}
+	defer done()
+	options.Logs = logs
 	if f.podsFile != "" {
 		file, err := os.Open(f.podsFile)
 		if err != nil {

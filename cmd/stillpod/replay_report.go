@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/validation/history"
 	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/validation/replay"
 )
@@ -83,6 +84,9 @@ func renderGroup(p *terminal.Page, group replay.Group, isFolded bool) {
 	case group.Key != "":
 		line += ", key " + group.Key
 	}
+	if group.ImpersonatedBy != "" {
+		line += "; impersonated by " + group.ImpersonatedBy
+	}
 	if group.Blocked {
 		line += "; stillpod refused this"
 	}
@@ -110,8 +114,8 @@ func renderShortfall(p *terminal.Page, report *replay.Report) {
 	renderNotes(p, report)
 }
 
-// writeFinding leaves any error to Flush.
-func writeFinding(to *bufio.Writer, finding replay.Finding) {
-	line, _ := json.Marshal(finding) // Its time was read from JSON, so it can be written.
+// writeLine leaves any error to Flush.
+func writeLine[T replay.Finding | history.Entry](to *bufio.Writer, value T) {
+	line, _ := json.Marshal(value) // Its time was read from JSON, so it can be written.
 	_, _ = to.Write(append(terminal.EscapeJSON(line), '\n'))
 }

@@ -41,7 +41,7 @@ func (b *bench) replay() error {
 		if log.keyLength > 0 {
 			shape, flags = fmt.Sprintf("distinct keys of %d bytes", log.keyLength), append(flags, "--profile=protect")
 		}
-		output, used, peak, err := b.runReplay(log, flags...)
+		output, used, peak, err := b.runReplay(log, append([]string{"replay"}, flags...)...)
 		var report replay.Report
 		if err := errors.Join(err, json.Unmarshal(output, &report)); err != nil {
 			return err
@@ -55,10 +55,16 @@ func (b *bench) replay() error {
 			return fmt.Errorf("want every update judged and counted; %d are counted, and the coverage is %+v", counted, report.Coverage)
 		}
 		if log.keyLength > 0 {
-			if _, used, peak, err = b.runReplay(log, "--profile=protect", "--suggest"); err != nil {
+			if _, used, peak, err = b.runReplay(log, "replay", "--profile=protect", "--suggest"); err != nil {
 				return err
 			}
 			fmt.Printf("%8s %-32s %26s %6.1f s %4.0f MiB\n", "", "the same, with --suggest", "", used.Seconds(), peak)
+		}
+		if log.livePods == 1000 {
+			if output, used, peak, err = b.runReplay(log, "history"); err != nil {
+				return err
+			}
+			fmt.Printf("%8s %-32s %26d %6.1f s %4.0f MiB\n", "", "the same, through history", bytes.Count(output, []byte("\n"))-1, used.Seconds(), peak)
 		}
 	}
 	return nil
@@ -66,7 +72,7 @@ func (b *bench) replay() error {
 
 func (b *bench) runReplay(log auditLog, flags ...string) (output []byte, cpu time.Duration, peak float64, err error) {
 	var stdout bytes.Buffer
-	command := exec.Command(b.binary, append([]string{"replay", "-"}, flags...)...)
+	command := exec.Command(b.binary, append(flags, "-")...)
 	command.Stdout, command.Stderr = &stdout, os.Stderr
 	stdin, err := command.StdinPipe()
 	if err := errors.Join(err, command.Start()); err != nil {
@@ -143,6 +149,7 @@ func (l auditLog) event(pod *corev1.Pod, i int) (string, error) {
 	object, err := json.Marshal(pod)
 	at := pod.CreationTimestamp.Add(time.Duration(i) * time.Millisecond).UTC().Format(metav1.RFC3339Micro)
 	return fmt.Sprintf(`{"kind":"Event","level":"RequestResponse","stage":"ResponseComplete","verb":%q,"user":{"username":%q},`+
-		`"objectRef":{"resource":"pods","namespace":%q,"name":%q},"responseStatus":{"code":200},"responseObject":%s,"stageTimestamp":%q}`,
+		`"objectRef":{"resource":"pods","namespace":%q,"name":%q},"responseStatus":{"code":200},"responseObject":%s,"stageTimestamp":%q,`+
+		`"annotations":{"stillpod-report-protect/exempt":"stillpod's profile protect exempts this change. Guard image: a reason. [stillpod profile=protect guards=image]"}}`,
 		verb, user, pod.Namespace, pod.Name, object, at), err
 }

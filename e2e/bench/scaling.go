@@ -15,7 +15,7 @@ import (
 
 // scaling changes every entry, which is the most work that a list can cause.
 func (b *bench) scaling() error {
-	const few, many = 200, 2000
+	const few, many = 100, 1000
 	second := new(int64(1))
 	shapes := []struct {
 		what string

@@ -46,7 +46,7 @@ func TestEachAlertFiresWhenItShould(t *testing.T) {
 	harness.Must(t, err)
 	for _, group := range rules.Groups {
 		for _, rule := range group.Rules {
-			if !strings.Contains(string(tests), `{alertname="`+rule.Alert+`"}`) {
+			if !strings.Contains(string(tests), `'{alertname="`+rule.Alert+`"`) {
 				t.Errorf("no test has %s fire", rule.Alert)
 			}
 			if rule.Labels["severity"] == "info" {
@@ -55,6 +55,21 @@ func TestEachAlertFiresWhenItShould(t *testing.T) {
 		}
 	}
 	promtool(t, rules, "test", "rules", "alerts.yaml")
+}
+
+func TestWhatWouldBeDeniedCoversAPeriod(t *testing.T) {
+	read := func(path, pattern string) string {
+		text, err := os.ReadFile(harness.Path(path))
+		harness.Must(t, err)
+		return strings.Join(strings.Fields(regexp.MustCompile(pattern).FindStringSubmatch(string(text))[1]), " ")
+	}
+	tests, err := os.ReadFile("testdata/queries.yaml")
+	harness.Must(t, err)
+	panel := strings.NewReplacer(`\"`, `"`, "$__range", "7d").Replace(read("manifests/chart/files/dashboard.json", `"expr": "(sort_desc.*stillpod_would_deny_total.*)", "instant"`))
+	filled := strings.NewReplacer("MANUAL_QUERY", read("docs/operations.md", "(?s)```\n(sum by .*?)```"), "DASHBOARD_QUERY", panel).Replace(string(tests))
+	file := filepath.Join(t.TempDir(), "queries.yaml")
+	harness.Must(t, os.WriteFile(file, []byte(filled), 0o600))
+	promtool(t, monitoringv1.PrometheusRuleSpec{}, "test", "rules", file)
 }
 
 func TestAlertsAndTheDashboardReadWhatTheServerExposes(t *testing.T) {
@@ -77,7 +92,7 @@ func TestAlertsAndTheDashboardReadWhatTheServerExposes(t *testing.T) {
 
 	// A series exists only once something has happened.
 	server := harness.Stillpod(t)
-	for route, review := range map[string]string{"/validate": "image-change", "/explain": "forbidden-env-change", "/misspelt": "image-change"} {
+	for route, review := range map[string]string{"/validate": "image-change", "/explain": "forbidden-env-change", "/misspelt": "image-change", "/enforce/protect": "self-label-bound-token"} {
 		body, err := os.ReadFile(harness.Path("webhook/testdata/captured/" + review + ".json"))
 		harness.Must(t, err)
 		_, _ = harness.Post(server.Client(false), server.URL+route, body)

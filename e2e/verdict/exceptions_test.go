@@ -67,7 +67,7 @@ profiles:
 	settle(false)
 	cart.expect(t, false, "after the grant", main, swapped, onCall)
 
-	for user, reason := range map[string]string{"payments": "payments hotfix", "on-call": "granted by an admin", "responder": "break-glass"} {
+	for user, reason := range map[string]string{"payments": "payments hotfix", "on-call": "granted by an admin"} {
 		for _, setUp := range []string{up, native} {
 			harness.Eventually(t, "the record of "+reason+", "+setUp, func() error {
 				if record := recordOf(t, auditLog, user, setUp); !strings.Contains(record, reason) || !strings.Contains(record, "image") {

@@ -52,7 +52,7 @@ type stage struct {
 	serial           atomic.Int64
 }
 
-func newStage(t *testing.T, auditLog string) *stage {
+func newStage(t *testing.T, auditLog string, more ...string) *stage {
 	// Without these two plugins, a pod is stored as it is sent.
 	flags := []string{"disable-admission-plugins=ServiceAccount,DefaultTolerationSeconds"}
 	if harness.OtherAPIServer() == "" {
@@ -60,7 +60,7 @@ func newStage(t *testing.T, auditLog string) *stage {
 		flags[0] += ",PodResizeValidator,NodeDeclaredFeatureValidator"
 		flags = append(flags, "feature-gates=TaintTolerationComparisonOperators=true,InPlacePodVerticalScalingMemoryBackedVolumes=true")
 	}
-	s := &stage{ControlPlane: harness.Cluster(t, auditLog, flags...), auditLog: auditLog}
+	s := &stage{ControlPlane: harness.Cluster(t, auditLog, append(flags, more...)...), auditLog: auditLog}
 	var err error
 	s.binary, err = harness.Build(t.TempDir())
 	harness.Must(t, err)

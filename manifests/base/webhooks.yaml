@@ -745,3 +745,144 @@ spec:
   policyName: stillpod-namespaces
   validationActions:
   - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  annotations:
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: ae9256ca031bf257
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-break-glass
+spec:
+  auditAnnotations:
+  - key: used
+    valueExpression: '(size(variables.found) == 0) ? "" : ("stillpod''s profile "
+      + (variables.name) + " " + "lets break-glass make" + " this change." + variables.found.map(one,
+      "").join("") + " [stillpod profile=" + (variables.name) + " guards=" + variables.found.map(one,
+      string(one.guard)).join(",") + "]")'
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: |-
+      sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), ["stillpod:break-glass"]) &&
+      !request.?dryRun.orValue(false)
+    name: break-glass
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+      - key: kubernetes.io/metadata.name
+        operator: NotIn
+        values:
+        - kube-system
+        - stillpod
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - UPDATE
+      resources:
+      - pods
+      - pods/*
+  validations:
+  - expression: size(variables.found) == 0
+    message: a member of a break-glass group made a guarded change
+  variables:
+  - expression: |-
+      [namespaceObject.metadata.?labels[?"stillpod.dev/profile"].orValue("advise")].map(label, (label in ["advise", "off", "protect", "strict", "upstream"]) ?
+      label : ("strict"))[0]
+    name: name
+  - expression: |-
+      (variables.name == ("upstream")) ? dyn({"guards": dyn([]), "unscheduled": dyn(true), "labels": dyn({}), "annotations": dyn({})}) : (
+      (variables.name == ("strict")) ? dyn({"guards": dyn(["image", "owners", "identity-labels", "source-annotations", "node-status", "tolerations", "labels", "deadline", "debug", "resize", "readiness", "finalizers", "dynamic"]), "unscheduled": dyn(true), "labels": dyn({}), "annotations": dyn({})}) : (
+      (variables.name == ("protect")) ? dyn({"guards": dyn(["image", "owners", "identity-labels", "source-annotations", "node-status", "tolerations", "labels", "deadline", "debug", "resize", "readiness", "finalizers", "dynamic"]), "unscheduled": dyn(false), "labels": dyn({}), "annotations": dyn({})}) : (
+      (variables.name == ("advise")) ? dyn({"guards": dyn(["image", "owners", "identity-labels", "source-annotations", "node-status", "tolerations", "labels", "deadline", "debug", "resize", "readiness", "finalizers", "dynamic"]), "unscheduled": dyn(false), "labels": dyn({}), "annotations": dyn({})}) : (
+      dyn({"guards": dyn([]), "unscheduled": dyn(false)})))))
+    name: profile
+  - expression: |-
+      (!(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+      "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+      request.kind.kind == "Pod" && ((variables.profile.unscheduled) || has(oldObject.spec.nodeName)) && size(variables.profile.guards) > 0) ?
+      (dyn(dyn([
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "")) ? optional.of({"guard": dyn("image"), "keys": dyn((size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) <= 64) ? ([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(stored, (dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)).transformList(i, container, !(container.?image in [stored[?i].?image]) &&
+      true, container.?image.orValue("")))[0]) : ((size(dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)) != size(dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)) ||
+      !("%s".format([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)]) in ["%s".format([dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)])])) ?
+      ["(too long)"] : []))}) : optional.none(),
+      ?(object.metadata.?ownerReferences != oldObject.metadata.?ownerReferences) ? optional.of({"guard": dyn("owners"), "keys": dyn([oldObject.metadata.?ownerReferences.orValue([])].map(old, [object.metadata.?ownerReferences.orValue([])].map(new, (size(old) > 64 ||
+      size(new) > 64) ? ["(too long)"] : ([new.filter(owner, !(owner in old))].map(written, [written.map(owner, [owner.kind, owner.uid])].map(writtenIDs, [old.filter(owner, !(owner in new) &&
+      !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0])}) : optional.none(),
+      ?(object.metadata.?labels != oldObject.metadata.?labels && [object.metadata.?labels[?"apps.kubernetes.io/pod-index"], object.metadata.?labels[?"batch.kubernetes.io/controller-uid"], object.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], object.metadata.?labels[?"batch.kubernetes.io/job-name"], object.metadata.?labels[?"controller-revision-hash"], object.metadata.?labels[?"controller-uid"], object.metadata.?labels[?"job-name"], object.metadata.?labels[?"pod-template-generation"], object.metadata.?labels[?"pod-template-hash"], object.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] != [oldObject.metadata.?labels[?"apps.kubernetes.io/pod-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/controller-uid"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?labels[?"batch.kubernetes.io/job-name"], oldObject.metadata.?labels[?"controller-revision-hash"], oldObject.metadata.?labels[?"controller-uid"], oldObject.metadata.?labels[?"job-name"], oldObject.metadata.?labels[?"pod-template-generation"], oldObject.metadata.?labels[?"pod-template-hash"], oldObject.metadata.?labels[?"statefulset.kubernetes.io/pod-name"]] ||
+      [object.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], object.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]] != [oldObject.metadata.?annotations[?"batch.kubernetes.io/job-completion-index"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-failure-count"], oldObject.metadata.?annotations[?"batch.kubernetes.io/job-index-ignored-failure-count"]]) ? optional.of({"guard": dyn("identity-labels"), "keys": dyn([[oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"].filter(name, !(old[?name] in [new[?name]])))[0])[0]].map(ofLabels, ofLabels + [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-index-failure-count", "batch.kubernetes.io/job-index-ignored-failure-count"].filter(name, !(old[?name] in [new[?name]])))[0])[0].filter(name, !(name in ofLabels)))[0])}) : optional.none(),
+      ?([object.metadata.?annotations[?"kubernetes.io/config.hash"], object.metadata.?annotations[?"kubernetes.io/config.seen"], object.metadata.?annotations[?"kubernetes.io/config.source"]] != [oldObject.metadata.?annotations[?"kubernetes.io/config.hash"], oldObject.metadata.?annotations[?"kubernetes.io/config.seen"], oldObject.metadata.?annotations[?"kubernetes.io/config.source"]]) ? optional.of({"guard": dyn("source-annotations"), "keys": dyn([oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, ["kubernetes.io/config.hash", "kubernetes.io/config.seen", "kubernetes.io/config.source"].filter(name, !(old[?name] in [new[?name]])))[0])[0])}) : optional.none(),
+      ?(request.?subResource.orValue("") == "status") ? optional.of({"guard": dyn("node-status"), "keys": dyn([[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
+      size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
+      ["(too long)"] : ([pairs.filter(pair, !(size(pair[0]) > 64 || size(pair[1]) > 64)).map(pair, pair.map(list, list.map(s, {"name": dyn(s.?name.orValue("")), ?"allocatedResources": s.?allocatedResources.optMap(amounts, dyn(amounts)), ?"resources": s.?resources.optMap(amounts, dyn([dyn(amounts.?requests), dyn(amounts.?limits), dyn(amounts.?claims)]))}))).filter(pair, pair[0] != pair[1])].map(changed, ["podIP", "podIPs", "hostIP", "hostIPs"].filter(field, dyn(object.status)[?field] != dyn(oldObject.status)[?field] &&
+      (field != "hostIPs" || has(object.status.hostIPs) || object.status.?hostIP != oldObject.status.?hostIP)) + ((changed.exists(pair, [pair[1].map(entry, entry.name)].map(names, !(sets.contains(names, pair[0].map(entry, entry.name))) ||
+      names.exists(i, name, [[name]].map(own, names.exists(j, other, j < i && other in own))[0]))[0])) ?
+      ["allocatedResources", "resources"] : (["allocatedResources", "resources"].filter(field, changed.exists(pair, [pair.map(entries, entries.map(entry, field in entry, [entry.name, entry[field]]))].map(values, size(values[1]) > 0 &&
+      !(sets.equivalent(values[0], values[1])))[0])))))[0]))[0])}) : optional.none(),
+      ?((size(variables.profile.labels) > 0) && object.metadata.?labels != oldObject.metadata.?labels || (size(variables.profile.annotations) > 0) &&
+      object.metadata.?annotations != oldObject.metadata.?annotations) ? optional.of({"guard": dyn("frozen"), "keys": dyn((((size(variables.profile.labels) > 0) && object.metadata.?labels != oldObject.metadata.?labels) ? ([dyn(variables.profile.labels)].map(frozen, [oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+      size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+      names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(name, name == "(too long)" ||
+      has(frozen.names) && name in frozen.names || has(frozen.regex) && name.matches(frozen.regex)))[0]) : []) + (((size(variables.profile.annotations) > 0) &&
+      object.metadata.?annotations != oldObject.metadata.?annotations) ? ([dyn(variables.profile.annotations)].map(frozen, [oldObject.metadata.?annotations.orValue({})].map(old, [object.metadata.?annotations.orValue({})].map(new, (size(old) > 1000 ||
+      size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+      names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(name, name == "(too long)" ||
+      has(frozen.names) && name in frozen.names || has(frozen.regex) && name.matches(frozen.regex)))[0]) : []))}) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?tolerations != oldObject.spec.?tolerations)) ? optional.of({"guard": dyn("tolerations"), "keys": dyn((size(oldObject.spec.?tolerations.orValue([])) > 64 || size(object.spec.?tolerations.orValue([])) > 64) ?
+      ["(too long)"] : ([[oldObject, object].map(pod, pod.spec.?tolerations.orValue([]).filter(t, t.?effect.orValue("NoExecute") == "NoExecute"))].map(lists, (lists.exists(list, list.map(t, size(string(t.?key.orValue(""))) + size(t.?value.orValue(""))).sum() > 2000)) ?
+      ["(too long)"] : ([lists.map(list, [list.map(t, string(t.?key.orValue("")) + ((t.?operator.orValue("") == "Exists") ?
+      "" : ((t.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + t.?value.orValue("")))))].map(taints, taints.transformMapEntry(i, id, taints.indexOf(id) == i, {id: i}))[0])].map(firsts, firsts[1].map(taint, lists[1][firsts[1][taint]]).map(named, (named.?operator.orValue("") in ["Lt", "Gt"]) ?
+      ([["", string(named.?key.orValue(""))]].map(nearKeys, [lists.map(list, list.filter(t, string(t.?key.orValue("")) in nearKeys))].map(near, near[0] != near[1])[0])[0]) : ([firsts.map(first, [string(named.?key.orValue("")) + ((named.?operator.orValue("") == "Exists") ?
+      "" : ((named.?operator.orValue("") in ["Lt", "Gt"]) ? "<" : ("=" + named.?value.orValue("")))), string(named.?key.orValue("")), ""].map(covering, covering in first, first[covering]))].map(matches, [lists[1][matches[1].min()]].map(after, (size(matches[0]) == 0) ?
+      !(string(after.?key.orValue("")) in ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"] &&
+      after.?operator.orValue("") == "Exists" && after.?tolerationSeconds.orValue(9223372036854775807) <= 3600) : (after.?tolerationSeconds.orValue(9223372036854775807) > 0 &&
+      after.?tolerationSeconds.orValue(9223372036854775807) > lists[0][matches[0].min()].?tolerationSeconds.orValue(9223372036854775807)))[0])[0]), string(named.?key.orValue(""))))[0]))[0]))}) : optional.none(),
+      ?(object.metadata.?labels != oldObject.metadata.?labels) ? optional.of({"guard": dyn("labels"), "keys": dyn([oldObject.metadata.?labels.orValue({})].map(old, [object.metadata.?labels.orValue({})].map(new, (size(old) > 1000 ||
+      size(new) > 1000) ? ["(too long)"] : ([new.filter(k, old[?k] != new[?k]) + old.filter(k, !(k in new))].map(names, (size(names) > 64 ||
+      names.map(text, size(text)).sum() > 2000) ? ["(too long)"] : names)[0]))[0])[0].filter(label, !(label in ["apps.kubernetes.io/pod-index", "batch.kubernetes.io/controller-uid", "batch.kubernetes.io/job-completion-index", "batch.kubernetes.io/job-name", "controller-revision-hash", "controller-uid", "job-name", "pod-template-generation", "pod-template-hash", "statefulset.kubernetes.io/pod-name"]) &&
+      (!(size(variables.profile.labels) > 0) || label == "(too long)" || [dyn(variables.profile.labels)].map(frozen, !(has(frozen.names) &&
+      label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0])))}) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "" && object.spec.?activeDeadlineSeconds != oldObject.spec.?activeDeadlineSeconds)) ? optional.of({"guard": dyn("deadline"), "keys": dyn([""])}) : optional.none(),
+      ?((request.?subResource.orValue("") == "ephemeralcontainers") && (size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([])))) ? optional.of({"guard": dyn("debug"), "keys": dyn((size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
+      true, container.?image.orValue("")))[0]))}) : optional.none(),
+      ?((object.metadata.?generation != oldObject.metadata.?generation) && (request.?subResource.orValue("") == "resize")) ? optional.of({"guard": dyn("resize"), "keys": dyn([dyn(oldObject.spec.?initContainers.orValue([])) + dyn(oldObject.spec.containers)].map(old, [dyn(object.spec.?initContainers.orValue([])) + dyn(object.spec.containers)].map(new, (size(new) > 64 ||
+      size(dyn(object.spec.?volumes.orValue([]))) > 64 && (size(dyn(oldObject.spec.?volumes.orValue([]))) != size(dyn(object.spec.?volumes.orValue([]))) ||
+      !("%s".format([dyn(oldObject.spec.?volumes.orValue([]))]) in ["%s".format([dyn(object.spec.?volumes.orValue([]))])]))) ?
+      ["(too long)"] : ([new.transformList(i, c, [dyn(old[?i].orValue({})), dyn(c)]) + [[dyn(oldObject.spec), dyn(object.spec)]]].map(pairs, ["cpu", "memory"].filter(resource, resource == "memory" &&
+      !(size(dyn(object.spec.?volumes.orValue([]))) > 64) && [dyn(oldObject.spec.?volumes.orValue([]))].map(stored, dyn(object.spec.?volumes.orValue([])).exists(i, volume, [[stored[?i].?emptyDir.?sizeLimit.orValue("0"), volume.?emptyDir.?sizeLimit.orValue("0")]].map(sizes, !(sizes[0] in [sizes[1]]) &&
+      (sizes.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [sizes.map(text, quantity(text))].map(amount, true ?
+      (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0]))[0] ||
+      pairs.exists(pair, [pair.map(side, side.?resources[?"requests"][?resource].orValue("0"))].map(requests, !(requests[0] in [requests[1]]) &&
+      (requests.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [requests.map(text, quantity(text))].map(amount, false ?
+      (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0] ||
+      [pair.map(side, side.?resources[?"limits"][?resource].orValue("0"))].map(limits, !(limits[0] in [limits[1]]) &&
+      (limits.exists(text, size(text) > 32 || text.matches("[eE][-+]?[0-9]{3}")) || [limits.map(text, quantity(text))].map(amount, true ?
+      (amount[0] != quantity("0") && (amount[1] == quantity("0") || amount[1].isGreaterThan(amount[0]))) : amount[1].isGreaterThan(amount[0]))[0]))[0])))[0]))[0])[0])}) : optional.none(),
+      ?((request.?subResource.orValue("") == "status") && (!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions != oldObject.status.?conditions)) ? optional.of({"guard": dyn("readiness"), "keys": dyn((object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
+      size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
+      !(object.status.?phase in [oldObject.status.?phase]) : (object.status.?conditions != oldObject.status.?conditions &&
+      oldObject.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status) != object.status.?conditions.orValue([]).map(condition, condition.type == name, condition.status)))))}) : optional.none(),
+      ?(object.metadata.?finalizers != oldObject.metadata.?finalizers) ? optional.of({"guard": dyn("finalizers"), "keys": dyn([oldObject.metadata.?finalizers.orValue([])].map(old, [object.metadata.?finalizers.orValue([])].map(new, (size(old) > 64 &&
+      size(new) < size(old)) ? [] : ((size(new) > 64) ? ["(too long)"] : (new.transformList(i, finalizer, !(finalizer in old) ||
+      [[finalizer]].map(own, size(new.transformMap(j, other, j <= i && other in own, true)) > size(old.transformMap(j, other, other in own, true)))[0], finalizer))))[0])[0])}) : optional.none(),
+      ?(!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])) ? optional.of({"guard": dyn("dynamic"), "keys": dyn((object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
+      !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : [])}) : optional.none()]).filter(one, size(one.keys) > 0)).filter(one, one.guard in variables.profile.guards)) : []
+    name: found
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  annotations:
+    stillpod.dev/own-namespace: stillpod
+    stillpod.dev/policy-hash: ae9256ca031bf257
+  labels:
+    app.kubernetes.io/name: stillpod
+  name: stillpod-break-glass
+spec:
+  policyName: stillpod-break-glass
+  validationActions:
+  - Audit

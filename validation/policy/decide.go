@@ -23,6 +23,8 @@ type Decision struct {
 
 	// NeedsTheServer is set if an exemption with until lifted a denial. The API server's CEL denies such an update.
 	NeedsTheServer bool
+	// NeedsAGrant is set if an exemption with granted lifted one.
+	NeedsAGrant bool
 
 	update validation.Update
 	used   map[*Exemption]bool
@@ -77,18 +79,16 @@ func Explain(update validation.Update) Decision {
 }
 
 func (p *Profile) decide(update validation.Update, user authenticationv1.UserInfo, rules Action) Decision {
-	d, needsGrant := Decision{update: update}, false
+	d := Decision{update: update}
 	for finding := range p.GuardFindings(update, user) {
 		if d.add(finding); finding.liftedBy != nil {
 			d.NeedsTheServer = d.NeedsTheServer || finding.liftedBy.isTemporary() && p.Action(finding.Guard) == Deny
-			needsGrant = needsGrant || finding.liftedBy.Subjects.Granted
+			d.NeedsAGrant = d.NeedsAGrant || finding.liftedBy.Subjects.Granted
 		}
 	}
 	// The server has the last word on whatever the CEL denies, and cannot know of a grant then.
-	if needsGrant && (d.NeedsTheServer || !d.Allowed()) {
-		ungranted := *p
-		ungranted.given.Granted = false
-		return ungranted.decide(update, user, rules)
+	if d.NeedsAGrant && (d.NeedsTheServer || !d.Allowed()) {
+		return p.WithoutGrant().decide(update, user, rules)
 	}
 	if rules != Off {
 		for v := range update.Violations() {

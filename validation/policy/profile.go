@@ -64,6 +64,13 @@ func (p *Profile) With(given Circumstances) *Profile {
 	return &other
 }
 
+// WithoutGrant returns the profile for a user who has none.
+func (p *Profile) WithoutGrant() *Profile {
+	other := *p
+	other.given.Granted = false
+	return &other
+}
+
 // Excludes reports whether no guard judges a namespace.
 func (p *Profile) Excludes(namespace string) bool {
 	return p.policy.excluded[namespace] || p.given.OwnNamespace != "" && (namespace == p.given.OwnNamespace || namespace == metav1.NamespaceSystem)

@@ -1,9 +1,7 @@
 package replay
 
 import (
-	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,10 +11,6 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/policy"
 )
-
-// refuserPattern matches the API server's own words in front of a refusal by one of stillpod's
-// objects, or by a webhook of stillpod's that was down. Text from the pod can only come later.
-const refuserPattern = `^(pods "[^"]*" is forbidden: ValidatingAdmissionPolicy '|admission webhook "|Internal error occurred: failed calling webhook ")[^'"]*stillpod`
 
 // A block is what the log says of a request that stillpod refused.
 type block struct {
@@ -28,14 +22,12 @@ type block struct {
 }
 
 // block returns nil unless the refusal is stillpod's, or may be and does not say whose it is.
-func (e *event) block(refuser *regexp.Regexp) *block {
-	var reply responseStatus
-	decode(e.response, &reply)
-	message := cmp.Or(reply.Message, e.status.Message)
+func (e event) block() *block {
+	message := e.Message()
 	// The API server reads no body from a caller that it has not authorized.
-	decision := e.annotations["authorization.k8s.io/decision"]
-	byAdmission := e.status.Code == http.StatusForbidden && (decision == "allow" || decision == "" && len(e.request) > 0)
-	isOurs := refuser.MatchString(message)
+	decision := e.Annotations["authorization.k8s.io/decision"]
+	byAdmission := e.Status.Code == http.StatusForbidden && (decision == "allow" || decision == "" && len(e.Request) > 0)
+	isOurs := e.Refuser() != ""
 	if !isOurs && !byAdmission {
 		return nil
 	}
@@ -47,8 +39,8 @@ func (e *event) block(refuser *regexp.Regexp) *block {
 }
 
 // judgeBlocked applies a request that stillpod refused to the last known pod.
-func (h *history) judgeBlocked(w *write) {
-	coverage, last := &h.report.Coverage, h.last
+func (f *follower) judgeBlocked(w *write) {
+	coverage, last := &f.report.Coverage, f.last
 	coverage.Blocked++
 	switch {
 	case len(w.Request) == 0:
@@ -56,28 +48,28 @@ func (h *history) judgeBlocked(w *write) {
 	case last == nil, last.seeded && w.Time.Before(last.pod.CreationTimestamp.Time):
 		coverage.BlockedNoHistory++
 	default:
-		findings, isSure := h.agreedFindings(w, h.readings(w))
+		findings, isSure := f.agreedFindings(w, f.readings(w))
 		if !isSure {
 			coverage.BlockedUnclear++
 			return
 		}
 		coverage.BlockedJudged++
-		h.addUpdate(w, last.placed(), findings)
+		f.addUpdate(w, last.placed(), findings)
 	}
 }
 
 // readings returns the updates that w can have been. It reached stillpod, so Kubernetes had found
 // it valid, and it changed something.
-func (h *history) readings(w *write) (updates []validation.Update) {
-	last := h.last
+func (f *follower) readings(w *write) (updates []validation.Update) {
+	last := f.last
 	if last.staleStatus && w.Subresource == validation.Status {
 		return nil
 	}
 	old := last.placed()
 	var sent []*corev1.Pod
 	if !w.Replaces {
-		sent = patched(h.pods, old, w.Request)
-	} else if pod, err := h.pods.pod(w.Request); err == nil {
+		sent = patched(f.pods, old, w.Request)
+	} else if pod, err := f.pods.pod(w.Request); err == nil {
 		var caughtUp bool
 		if old, caughtUp = last.withUnloggedChanges(pod); caughtUp || !last.isBehind(w, pod) {
 			sent = append(sent, pod)
@@ -96,36 +88,36 @@ func (h *history) readings(w *write) (updates []validation.Update) {
 
 // agreedFindings returns what every reading finds. A denial among that settles the matter.
 // Without one, it is sure only if nothing more can have been in the request.
-func (h *history) agreedFindings(w *write, readings []validation.Update) (agreed []policy.Finding, isSure bool) {
+func (f *follower) agreedFindings(w *write, readings []validation.Update) (agreed []policy.Finding, isSure bool) {
 	if len(readings) == 0 {
 		return nil, false
 	}
 	// An apply also removes what its manager applied before, which the log does not record.
-	isSure = !w.Block.Mutated && !h.last.staleMetadata && (!w.Applies || h.last.neverApplied)
+	isSure = !w.Block.Mutated && !f.last.staleMetadata && (!w.Applies || f.last.neverApplied)
 	type change struct{ guard, field, key string }
 	for i, update := range readings {
-		findings, found := h.findings(w, update), map[change]bool{}
-		isSure = isSure && !slices.ContainsFunc(findings, denies) && h.explains(w.Block, findings)
+		findings, found := f.findings(w, update), map[change]bool{}
+		isSure = isSure && !slices.ContainsFunc(findings, denies) && f.explains(w.Block, findings)
 		for _, finding := range findings {
 			found[change{finding.Guard, finding.Field, finding.Match}] = true
 		}
 		if i == 0 {
 			agreed = findings
 		}
-		agreed = slices.DeleteFunc(agreed, func(f policy.Finding) bool { return !found[change{f.Guard, f.Field, f.Match}] })
+		agreed = slices.DeleteFunc(agreed, func(x policy.Finding) bool { return !found[change{x.Guard, x.Field, x.Match}] })
 	}
 	return agreed, isSure || slices.ContainsFunc(agreed, denies)
 }
 
 // explains reports whether each guard that refused the request fires again, unless the profile
 // gives it no cause to. Which keys are frozen differs between policies, so that guard proves nothing.
-func (h *history) explains(b *block, findings []policy.Finding) bool {
+func (f *follower) explains(b *block, findings []policy.Finding) bool {
 	const frozen = "frozen"
-	if h.last.node() == "" && !h.profile.ChecksUnscheduled() && b.Profile != h.profile.Name() {
+	if f.last.node() == "" && !f.profile.ChecksUnscheduled() && b.Profile != f.profile.Name() {
 		return true
 	}
 	return !slices.ContainsFunc(b.Guards, func(guard string) bool {
-		fired := slices.ContainsFunc(findings, func(f policy.Finding) bool { return f.Guard == guard || f.Guard == frozen })
-		return !fired && guard != frozen && h.profile.Action(guard) != policy.Off
+		fired := slices.ContainsFunc(findings, func(x policy.Finding) bool { return x.Guard == guard || x.Guard == frozen })
+		return !fired && guard != frozen && f.profile.Action(guard) != policy.Off
 	})
 }

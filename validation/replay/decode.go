@@ -7,8 +7,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/stillpod/stillpod/validation/quantity"
 )
 
 // maxValues is beyond what etcd stores of a pod. JSON can be far smaller than what it decodes
@@ -17,16 +15,8 @@ const maxValues = 500_000
 
 var errTooManyValues = errors.New("it has more values than a stored pod can")
 
-func decode[T any](raw jsontext.Value, into *T) bool {
-	return json.Unmarshal(raw, into, jsontext.AllowInvalidUTF8(true)) == nil
-}
-
 // A podDecoder decodes pods and their parts, in bounded time and memory.
 type podDecoder struct{ options json.Options }
-
-func newPodDecoder() podDecoder {
-	return podDecoder{json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.UnmarshalFunc(quantity.Unmarshal)))}
-}
 
 func decodeWith[T any](d podDecoder, raw jsontext.Value, into *T) error {
 	if bytes.Count(raw, []byte(",")) > maxValues {

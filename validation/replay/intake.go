@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
+	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/stillpod/stillpod/validation/internal/auditlog"
+	"github.com/stillpod/stillpod/validation/internal/disksort"
 	"github.com/stillpod/stillpod/validation/policy"
 )
-
-// maxNamedFiles keeps a directory of other things from filling the report.
-const maxNamedFiles = 100
 
 // An intake collects the writes of all logs.
 type intake struct {
@@ -20,65 +20,48 @@ type intake struct {
 	profile *policy.Profile
 	period  period
 	pods    podDecoder
-	refuser *regexp.Regexp
-	sorter  sorter
+	sorter  disksort.Sorter[write]
+	auditlog.Summary
+
+	added, lastRank uint64
+	lastTime        time.Time
 
 	sawWrite, sawPod, sawLowLevel, sawOutside bool
-	brokenList, malformed, unreadable, stray  error
+}
+
+// compareWrites orders them pod by pod, oldest first.
+func compareWrites(a, b *write) int {
+	if !a.samePod(b) {
+		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+	}
+	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Sequence, b.Sequence))
+}
+
+func (in *intake) add(w *write) error {
+	// Among writes of one instant, one with no revision stays behind the one that it followed.
+	if w.Kind != listed {
+		if w.Revision > 0 || !w.Time.Equal(in.lastTime) {
+			in.lastTime, in.lastRank = w.Time, w.Revision
+		}
+		w.Rank = in.lastRank
+	}
+	in.added++
+	w.Sequence = in.added
+	w.measure()
+	return in.sorter.Add(w, w.size)
 }
 
 func (in *intake) addListed(pod *corev1.Pod) error {
 	w := &write{Kind: listed}
 	w.setPod(pod)
-	return in.sorter.add(w)
+	return in.add(w)
 }
 
-func (in *intake) addLog(log Log) error {
-	var sortErr error
-	read, err := readLog(log.Reader, func(e *event) error { sortErr = in.addEvent(e); return sortErr })
-	if err == nil && log.Optional && !read.isExport && read.brokenList > 0 {
-		err = errBroken
-	}
-	if err != nil && log.Optional && sortErr == nil {
-		in.skipFile(log.Name, err)
-		return nil
-	} else if err != nil {
-		return err
-	}
-	in.report.Coverage.SkippedLines += read.skipped
-	if read.malformed != "" && in.malformed == nil {
-		in.malformed = fmt.Errorf("%s: %s", log.Name, read.malformed)
-		in.note(in.malformed.Error())
-	}
-	if read.brokenList > 0 {
-		in.brokenList = fmt.Errorf("%s: line %d: a list of events is cut short or damaged, so some cannot be read; export it again", log.Name, read.brokenList)
-		in.note(in.brokenList.Error())
-	}
-	return nil
-}
-
-func (in *intake) skipFile(name string, cause error) {
-	var note error
-	if errors.Is(cause, errNotALog) {
-		note = fmt.Errorf("%s is skipped, since it is not an audit log", name)
-		in.stray = note
-	} else {
-		note = fmt.Errorf("%s cannot be read to its end: %w", name, cause)
-		in.unreadable = note
-	}
-	if in.report.Coverage.SkippedFiles++; in.report.Coverage.SkippedFiles <= maxNamedFiles {
-		in.note(note.Error())
-	}
-}
-
-func (in *intake) addEvent(e *event) error {
-	if e.caveat != "" {
-		in.noteOnce(e.caveat)
-	}
-	if !in.period.holds(e.time) {
+func (in *intake) addEvent(e event) error {
+	if !in.period.holds(e.Time) {
 		return in.addOutside(e)
 	}
-	w := e.write(in.pods, in.refuser, &in.report.Coverage)
+	w := e.write(in.pods, &in.report.Coverage)
 	if w == nil {
 		return nil
 	}
@@ -87,18 +70,18 @@ func (in *intake) addEvent(e *event) error {
 		in.report.Coverage.Excluded++
 		return nil
 	}
-	return in.sorter.add(w)
+	return in.add(w)
 }
 
 // addOutside keeps a write from outside the period for what it tells of the pod. One stamped
 // after the period can still have been stored before one within it.
-func (in *intake) addOutside(e *event) error {
+func (in *intake) addOutside(e event) error {
 	kind, isWrite := e.kind()
 	if in.sawOutside = in.sawOutside || isWrite; isWrite && (kind == updated || kind == refused) {
 		in.report.Coverage.OutsidePeriod++
 	}
-	if w := e.write(in.pods, in.refuser, new(Coverage)); w != nil && kind != refused {
-		return in.sorter.add(w)
+	if w := e.write(in.pods, new(Coverage)); w != nil && kind != refused {
+		return in.add(w)
 	}
 	return nil
 }
@@ -111,14 +94,14 @@ func (in *intake) couldNotLook() error {
 	switch coverage := in.report.Coverage; {
 	case in.foundDenial():
 		return nil
-	case in.brokenList != nil:
-		return in.brokenList
-	case in.malformed != nil && coverage.Judged == 0:
-		return in.malformed
+	case in.BrokenList != nil:
+		return in.BrokenList
+	case in.Malformed != nil && coverage.Judged == 0:
+		return in.Malformed
 	case !in.sawWrite && in.sawOutside:
 		return errors.New("the logs hold writes to pods, but none in the period that --since and --until give")
 	case !in.sawWrite && coverage.SkippedFiles > 0:
-		return fmt.Errorf("the logs hold no write to a pod, and %s: %w", coverage.Shortfall(), cmp.Or(in.unreadable, in.stray))
+		return fmt.Errorf("the logs hold no write to a pod, and %s: %w", coverage.Shortfall(), cmp.Or(in.Unreadable, in.NotALog))
 	case !in.sawWrite && coverage.SkippedLines == 0:
 		return errors.New("the logs hold no write to a pod; " + advice)
 	case !in.sawWrite:
@@ -137,8 +120,8 @@ func (in *intake) doubt() string {
 		return ""
 	case coverage.BlockedJudged < coverage.Blocked:
 		return fmt.Sprintf("%d of the requests that stillpod refused could not be judged, so the profile may still refuse them", coverage.Blocked-coverage.BlockedJudged)
-	case in.unreadable != nil:
-		return in.unreadable.Error()
+	case in.Unreadable != nil:
+		return in.Unreadable.Error()
 	default:
 		return ""
 	}

@@ -22,6 +22,8 @@ type known struct {
 	// A status write that lacked the pod has changed its resourceVersion. If the request did not
 	// tell either, it has changed the status in some way, and perhaps labels and annotations.
 	staleRevision, staleStatus, staleMetadata bool
+	// lacksDefaults is set if the pod was worked out from a request, whose debug containers had none.
+	lacksDefaults bool
 	// neverApplied is set if the pod was followed from its creation, and no write was a server-side apply.
 	neverApplied bool
 }
@@ -57,6 +59,9 @@ func (k *known) withUnloggedChanges(next *corev1.Pod) (old *corev1.Pod, changed 
 		}
 		pod.Labels = adopt(pod.Labels, next.Labels, labels)
 		pod.Annotations = adopt(pod.Annotations, next.Annotations, annotations)
+	}
+	if stored := len(pod.Spec.EphemeralContainers); k.lacksDefaults && stored <= len(next.Spec.EphemeralContainers) {
+		pod.Spec.EphemeralContainers = next.Spec.EphemeralContainers[:stored]
 	}
 	// No update can touch these.
 	if !diff.Equal(pod.DeletionGracePeriodSeconds, next.DeletionGracePeriodSeconds) || !diff.Equal(pod.DeletionTimestamp, next.DeletionTimestamp) {

@@ -12,6 +12,8 @@ import (
 	"testing/iotest"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/validation/internal/auditlog"
 )
 
 func quote(s string) string {
@@ -198,9 +200,9 @@ func FuzzLogs(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, log string) {
 		events := 0
-		read, err := readLog(strings.NewReader(log), func(*event) error { events++; return nil })
-		if err == nil && !strings.HasPrefix(log, "\x1f") && events+read.skipped > len(log) {
-			t.Errorf("%d events and %d skipped lines in %d bytes", events, read.skipped, len(log))
+		read, err := auditlog.Read([]Log{{Reader: strings.NewReader(log)}}, func(*auditlog.Event) error { events++; return nil })
+		if err == nil && !strings.HasPrefix(log, "\x1f") && events+read.SkippedLines > len(log) {
+			t.Errorf("%d events and %d skipped lines in %d bytes", events, read.SkippedLines, len(log))
 		}
 	})
 }

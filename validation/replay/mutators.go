@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/auditlog"
 )
 
 // Mutator is a mutating webhook whose patch touched an immutable field in updates that
@@ -33,11 +34,11 @@ type patchOperation struct {
 	Path string `json:"path"`
 }
 
-func (e *event) mutatorPatches() []loggedPatch {
+func (e event) mutatorPatches() []loggedPatch {
 	var patches []loggedPatch
-	for _, name := range slices.Sorted(maps.Keys(e.annotations)) {
+	for _, name := range slices.Sorted(maps.Keys(e.Annotations)) {
 		var patch loggedPatch
-		if strings.HasPrefix(name, "patch.webhook.admission.k8s.io/") && decode(jsontext.Value(e.annotations[name]), &patch) {
+		if strings.HasPrefix(name, "patch.webhook.admission.k8s.io/") && auditlog.Decode(jsontext.Value(e.Annotations[name]), &patch) {
 			patches = append(patches, patch)
 		}
 	}

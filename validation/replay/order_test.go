@@ -1,12 +1,8 @@
 package replay
 
 import (
-	"bytes"
-	"compress/flate"
 	"fmt"
-	"io"
 	"math/rand"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,7 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/stillpod/stillpod/validation/internal/podtest"
+	"github.com/stillpod/stillpod/validation/internal/disksort"
 )
 
 func TestOrderDoesNotMatter(t *testing.T) {
@@ -50,35 +46,11 @@ func TestOrderDoesNotMatter(t *testing.T) {
 		"files that overlap": {strings.Join(lines[400:], ""), strings.Join(lines[:600], "")},
 	} {
 		// The smallest limit makes enough files for some to be merged.
-		for _, limit := range []int{sortBytes, 100 << 10, 10 << 10} {
+		for _, limit := range []int{disksort.DefaultLimit, 100 << 10, 10 << 10} {
 			if got, err := replay(options(t, nil, files...), limit); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%s, sorting %d bytes at a time: got %+v, %v", name, limit, got, err)
 			}
 		}
-	}
-}
-
-func TestTheSorterKeepsLittleInMemoryAndNothingReadableOnDisk(t *testing.T) {
-	dir := t.TempDir()
-	t.Setenv("TMPDIR", dir)
-	s := sorter{limit: 1}
-	const writes = mergeWidth*mergeWidth + 2*mergeWidth + 3
-	for i := range writes {
-		if err := s.add(&write{Name: fmt.Sprint(i % 7), Pod: []byte(podtest.Secret)}); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if len(s.writes) != 0 || len(s.runs) != 1+2+3 {
-		t.Errorf("%d writes and %d files are held", len(s.writes), len(s.runs))
-	}
-	stored, err := io.ReadAll(io.NewSectionReader(s.runs[0].file, 0, 1<<20))
-	if plain, _ := io.ReadAll(flate.NewReader(bytes.NewReader(stored))); err != nil || len(stored) == 0 || bytes.Contains(plain, []byte(podtest.Secret)) {
-		t.Errorf("a file of %d bytes can be read: %v", len(stored), err)
-	}
-	var sorted []*write
-	err = s.drain(0, func(w *write) error { sorted = append(sorted, w); return nil })
-	if left, _ := os.ReadDir(dir); err != nil || len(sorted) != writes || !slices.IsSortedFunc(sorted, compareWrites) || len(left) > 0 {
-		t.Errorf("got %d writes and %v, and %d files are left", len(sorted), err, len(left))
 	}
 }
 

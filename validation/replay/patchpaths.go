@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/stillpod/stillpod/validation/internal/auditlog"
 )
 
 // patchPaths are the sorted paths that a patch names, down to a field of the status or the key of a
@@ -17,7 +19,7 @@ func pathsOf(patch jsontext.Value) patchPaths {
 		Path jsontext.Pointer  `json:"path"`
 		From *jsontext.Pointer `json:"from"`
 	}
-	if patch.Kind() == '[' && decode(patch, &operations) {
+	if patch.Kind() == '[' && auditlog.Decode(patch, &operations) {
 		for _, operation := range operations {
 			r.add(slices.Collect(operation.Path.Tokens()))
 			if operation.From != nil {
@@ -48,10 +50,10 @@ func (r *patchPaths) add(steps []string) {
 }
 
 func (r *patchPaths) addMerge(steps []string, patch jsontext.Value) {
-	var members record
+	var members map[string]jsontext.Value
 	// A kind marks a server-side apply, which also removes what it leaves out.
-	if len(steps) == depthOf(steps) || patch.Kind() != '{' || !decode(patch, &members) ||
-		members.has("$patch") || members.has("$retainKeys") || len(steps) == 0 && members.has("kind") {
+	if len(steps) == depthOf(steps) || patch.Kind() != '{' || !auditlog.Decode(patch, &members) ||
+		members["$patch"] != nil || members["$retainKeys"] != nil || len(steps) == 0 && members["kind"] != nil {
 		r.add(steps)
 		return
 	}

@@ -9,13 +9,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/stillpod/stillpod/validation/internal/auditlog"
 	"github.com/stillpod/stillpod/validation/quantity"
 )
 
 // readPodList decodes one item at a time, since a cluster's pods can be gigabytes of JSON.
 func readPodList(r io.Reader, pods podDecoder, add func(*corev1.Pod) error) error {
 	const want = "it must be the output of kubectl get pods -A -o json"
-	text, err := plainText(r)
+	text, err := auditlog.PlainText(r)
 	if err != nil {
 		return err
 	}

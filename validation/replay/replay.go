@@ -9,21 +9,16 @@ package replay
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"time"
 
+	"github.com/stillpod/stillpod/validation/internal/auditlog"
+	"github.com/stillpod/stillpod/validation/internal/disksort"
+	"github.com/stillpod/stillpod/validation/podjson"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// Log is one audit log, plain or gzipped, as the API server writes it or as CloudWatch, Azure
-// Monitor or Cloud Logging export it.
-type Log struct {
-	Name   string
-	Reader io.Reader
-	// Optional is for a file that was only found in a directory. If it is not an audit log or cannot
-	// be read, the report says so and the run goes on.
-	Optional bool
-}
+// Log is one audit log, with its name.
+type Log = auditlog.Log
 
 // Options says what to replay.
 type Options struct {
@@ -50,28 +45,28 @@ func (p period) holds(t time.Time) bool {
 // Run reads the logs to their end. It is an error if they hold no write to a pod, if they hold
 // updates and none can be judged, or if nothing is denied but a list of events breaks off.
 // A report with no denial is an all-clear only if its Inconclusive is empty.
-func Run(options Options) (*Report, error) { return replay(options, sortBytes) }
+func Run(options Options) (*Report, error) { return replay(options, disksort.DefaultLimit) }
 
 func replay(options Options, sortLimit int) (*Report, error) {
 	in := &intake{
 		tally: newTally(options), profile: options.Profile, period: period{options.Since, options.Until},
-		pods: newPodDecoder(), refuser: regexp.MustCompile(refuserPattern), sorter: sorter{limit: sortLimit},
+		pods: podDecoder{podjson.Options()}, sorter: disksort.Sorter[write]{Compare: compareWrites, Limit: sortLimit},
 	}
-	defer in.sorter.discard(0)
+	defer in.sorter.Close()
 	if options.Pods != nil {
 		if err := readPodList(options.Pods, in.pods, in.addListed); err != nil {
 			return nil, fmt.Errorf("the pod list: %w", err)
 		}
 	}
-	for _, log := range options.Logs {
-		if err := in.addLog(log); err != nil {
-			return nil, fmt.Errorf("%s: %w", log.Name, err)
-		}
+	var err error
+	if in.Summary, err = auditlog.Read(options.Logs, func(e *auditlog.Event) error { return in.addEvent(event{e}) }); err != nil {
+		return nil, err
 	}
+	in.report.Coverage.SkippedLines, in.report.Coverage.SkippedFiles, in.report.Notes = in.SkippedLines, in.SkippedFiles, in.Notes
 
-	h := &history{tally: in.tally, profile: options.Profile, pods: in.pods, period: in.period}
+	h := &follower{tally: in.tally, profile: options.Profile, pods: in.pods, period: in.period}
 	queue := &reorderQueue{release: h.apply}
-	if err := in.sorter.drain(0, func(w *write) error { queue.push(w); return nil }); err != nil {
+	if err := in.sorter.Drain(func(w *write) error { w.measure(); queue.push(w); return nil }); err != nil {
 		return nil, err
 	}
 	queue.flush()

@@ -20,6 +20,10 @@ func TestHistory(t *testing.T) {
 	bind := func(p *corev1.Pod) {
 		p.Spec.NodeName, p.Labels["rack"], p.Labels[corev1.LabelTopologyZone] = "node-1", "r1", "a"
 	}
+	debugged := func(p *corev1.Pod) {
+		p.Generation++
+		p.Spec.EphemeralContainers = []corev1.EphemeralContainer{{EphemeralContainerCommon: corev1.EphemeralContainerCommon{Name: "dbg", Image: "tools", ImagePullPolicy: "Always"}}}
+	}
 	dryRun := newStory(nil).patch("dev", swapImage).with(`"/pods"`, `"/pods?dryRun=All"`)
 	dryRun.pod.Spec.Containers[0].Image = "web:1"
 	raced := newStory(nil).patch("first", swapImage).patch("second", relabel)
@@ -52,6 +56,11 @@ func TestHistory(t *testing.T) {
 				with(`"subresource":""`, `"subresource":"dynamic"`).patch("next", relabel),
 			"1 dynamic dev, 1 labels next", Coverage{Updates: 2, Judged: 2},
 		},
+		"a debug container at the level Request": {
+			newStory(nil).patch("dev", debugged).with(`"subresource":""`, `"subresource":"ephemeralcontainers"`).
+				sent(`{"spec":{"ephemeralContainers":[{"name":"dbg","image":"tools"}]}}`).without("Request", "").patch("next", relabel),
+			"1 debug dev, 1 labels next", Coverage{Updates: 2, Judged: 2},
+		},
 		"a missing write":  {newStory(nil).unseen(func(p *corev1.Pod) { p.Spec.Hostname = "other" }).patch("next", swapImage).patch("last", nil), "", Coverage{Updates: 2, Judged: 1, Gaps: 1}},
 		"another pod":      {newStory(nil).unseen(func(p *corev1.Pod) { p.UID = "other" }).patch("next", swapImage).patch("last", nil), "", Coverage{Updates: 2, Judged: 1, NoHistory: 1}},
 		"an older pod":     {late, "1 labels dev", Coverage{Updates: 2, Judged: 1, NoHistory: 1}},
@@ -61,6 +70,13 @@ func TestHistory(t *testing.T) {
 		if report := mustRun(t, options(t, nil, test.log.String())); groups(report) != test.groups || report.Coverage != test.coverage {
 			t.Errorf("%s: got %q and %+v", name, groups(report), report.Coverage)
 		}
+	}
+}
+
+func TestTheAuditRuleThatIsMissingIsNamed(t *testing.T) {
+	log := newStory(nil).patch("dev", relabel).patch("dev", nil).with(`"subresource":""`, `"subresource":"resize"`).without("Metadata", "")
+	if notes := mustRun(t, options(t, nil, log.String())).Notes; len(notes) != 1 || !strings.Contains(notes[0], `resources: ["pods/resize"]`) {
+		t.Errorf("got %q", notes)
 	}
 }
 
@@ -102,7 +118,7 @@ func TestAMissingPodIsCountedByItsCause(t *testing.T) {
 		"a huge exponent":   {swapped().with(`"2Gi"`, `"1e999999999"`), Coverage{Undecodable: 1}},
 		"a tiny exponent":   {swapped().with(`"2Gi"`, `1E-999999999`), Coverage{Undecodable: 1}},
 		"endless values":    {swapped().with(`"containers":[`, `"containers":[`+strings.Repeat("{},", maxValues)), Coverage{Undecodable: 1}},
-		"a huge body":       {swapped().with(podtest.Secret, strings.Repeat("x", maxRecord)), Coverage{Truncated: 1}},
+		"a huge body":       {swapped().with(podtest.Secret, strings.Repeat("x", 32<<20)), Coverage{Truncated: 1}},
 	} {
 		// The next writer is not blamed for the swap.
 		test.want.Updates, test.want.Judged, test.want.NoHistory = 3, 1, 1

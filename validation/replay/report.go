@@ -30,10 +30,12 @@ type Report struct {
 
 // Group is the findings of one guard for one user, namespace and key.
 type Group struct {
-	Guard     string        `json:"guard"`
-	Action    policy.Action `json:"action"`
-	User      string        `json:"user"`
-	Namespace string        `json:"namespace"`
+	Guard  string        `json:"guard"`
+	Action policy.Action `json:"action"`
+	User   string        `json:"user"`
+	// ImpersonatedBy is who acted as that user, if anyone did.
+	ImpersonatedBy string `json:"impersonatedBy,omitempty"`
+	Namespace      string `json:"namespace"`
 	// Key is what an exemption's match is tested against.
 	Key       string `json:"key"`
 	Exemption string `json:"exemption,omitempty"`
@@ -66,9 +68,10 @@ func exampleOf(w *write, field, reason string) Example {
 
 // Finding is one guarded change in one event.
 type Finding struct {
-	Time    time.Time `json:"time"`
-	AuditID string    `json:"auditID"`
-	User    string    `json:"user"`
+	Time           time.Time `json:"time"`
+	AuditID        string    `json:"auditID"`
+	User           string    `json:"user"`
+	ImpersonatedBy string    `json:"impersonatedBy,omitempty"`
 	// Pod is the namespace, a slash and the name.
 	Pod       string        `json:"pod"`
 	Guard     string        `json:"guard"`

@@ -41,8 +41,8 @@ type writerKey struct {
 
 type groupKey struct {
 	writerKey
-	key, exemption string
-	folded         bool
+	key, exemption, impersonatedBy string
+	folded                         bool
 }
 
 func newTally(options Options) *tally {
@@ -56,11 +56,9 @@ func newTally(options Options) *tally {
 	}
 }
 
-func (t *tally) note(text string) { t.report.Notes = append(t.report.Notes, text) }
-
 func (t *tally) noteOnce(text string) {
 	if !slices.Contains(t.report.Notes, text) {
-		t.note(text)
+		t.report.Notes = append(t.report.Notes, text)
 	}
 }
 
@@ -86,12 +84,12 @@ func (t *tally) addUpdate(w *write, old *corev1.Pod, findings []policy.Finding) 
 		example := exampleOf(w, finding.Field, finding.Reason)
 		if t.onFinding != nil {
 			t.onFinding(Finding{
-				Time: w.Time, AuditID: w.AuditID, User: user.Username, Pod: example.Pod, Guard: finding.Guard, Key: finding.Match,
+				Time: w.Time, AuditID: w.AuditID, User: user.Username, ImpersonatedBy: w.ImpersonatedBy, Pod: example.Pod, Guard: finding.Guard, Key: finding.Match,
 				Action: finding.Action, Field: finding.Field, Exemption: finding.Exemption, Blocked: blocked,
 			})
 		}
 		writer := writerKey{blocked, finding.Action, finding.Guard, user.Username, old.Namespace}
-		group := t.group(groupKey{writerKey: writer, key: finding.Match, exemption: finding.Exemption}, example)
+		group := t.group(groupKey{writerKey: writer, key: finding.Match, exemption: finding.Exemption, impersonatedBy: w.ImpersonatedBy}, example)
 		if group.Count++; group.Count == 1 {
 			group.Example, group.Preset, group.subjects = example, finding.Preset, narrowestSubjects(user)
 		} else if w.Time.Before(group.Example.Time) {
@@ -117,7 +115,7 @@ func (t *tally) group(key groupKey, example Example) *Group {
 		if key.action == policy.Deny {
 			room = denialBytes
 		}
-		size := entryBytes(key.user, key.namespace, key.key, key.exemption, example.AuditID, example.Pod, example.Field, example.Reason)
+		size := entryBytes(key.user, key.impersonatedBy, key.namespace, key.key, key.exemption, example.AuditID, example.Pod, example.Field, example.Reason)
 		switch spent, isKnown := t.byWriter[key.writerKey]; {
 		case spent < writerBytes && t.byAction[key.action]+size <= room:
 			t.byWriter[key.writerKey] += size
@@ -134,7 +132,7 @@ func (t *tally) group(key groupKey, example Example) *Group {
 		t.positions[key] = at
 		t.groups = append(t.groups, Group{
 			Guard: key.guard, Action: key.action, User: key.user, Namespace: key.namespace, Key: key.key, Exemption: key.exemption,
-			Blocked: key.blocked, folded: key.folded,
+			ImpersonatedBy: key.impersonatedBy, Blocked: key.blocked, folded: key.folded,
 		})
 	}
 	return &t.groups[at]
@@ -146,7 +144,7 @@ func compareGroups(a, b Group) int {
 		slices.Index(strongestFirst, a.Action)-slices.Index(strongestFirst, b.Action),
 		b.Count-a.Count,
 		strings.Compare(a.Guard, b.Guard), strings.Compare(a.User, b.User),
-		strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Key, b.Key),
+		strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Key, b.Key), strings.Compare(a.ImpersonatedBy, b.ImpersonatedBy),
 	)
 }
 

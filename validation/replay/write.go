@@ -2,7 +2,6 @@ package replay
 
 import (
 	"net/http"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/internal/auditlog"
 )
 
 type writeKind int
@@ -41,10 +41,13 @@ type write struct {
 	// Rank and Sequence order the writes of one instant.
 	Rank, Sequence uint64
 
-	Kind        writeKind
-	Subresource validation.Subresource
-	AuditID     string
-	User        authenticationv1.UserInfo
+	Kind           writeKind
+	Subresource    validation.Subresource
+	AuditID        string
+	User           authenticationv1.UserInfo
+	ImpersonatedBy string
+	// Granted is set if the event records the use of a grant.
+	Granted bool
 	// Pod is as stored afterwards, in protobuf. If it is empty, Lack says why.
 	Pod  []byte
 	Lack lack
@@ -57,7 +60,7 @@ type write struct {
 	PatchPaths patchPaths
 	// Applies is set for what may be a server-side apply.
 	Applies bool
-	// Request is kept for a status write that lacks the pod, and with a Block.
+	// Request is kept for a write to a subresource that lacks the pod, and with a Block.
 	Request []byte
 	Binding *binding
 
@@ -100,37 +103,37 @@ func revision(pod *corev1.Pod) uint64 {
 }
 
 // kind leaves out evictions and deletes of a collection: neither logs the pod as it left it.
-func (e *event) kind() (kind writeKind, isWrite bool) {
-	ref := e.object
+func (e event) kind() (kind writeKind, isWrite bool) {
+	ref := e.Object
 	switch {
-	case ref.APIGroup != "" || e.stage != finalStage:
+	case ref.APIGroup != "" || e.Stage != auditlog.FinalStage:
 		return 0, false
-	case e.verb == "create" && (ref.Resource == "bindings" || ref.Resource == "pods" && ref.Subresource == "binding"):
+	case e.Verb == "create" && (ref.Resource == "bindings" || ref.Resource == "pods" && ref.Subresource == "binding"):
 		return bound, true
 	case ref.Resource != "pods":
 		return 0, false
-	case e.verb == "update", e.verb == "patch":
+	case e.Verb == "update", e.Verb == "patch":
 		switch {
-		case e.status.Code == http.StatusCreated:
+		case e.Status.Code == http.StatusCreated:
 			return created, true // by server-side apply
-		case e.status.Code >= http.StatusBadRequest:
+		case e.Status.Code >= http.StatusBadRequest:
 			return refused, true
 		}
 		return updated, true
-	case e.verb == "delete":
+	case e.Verb == "delete":
 		return deleted, ref.Subresource == ""
 	default:
-		return created, e.verb == "create" && ref.Subresource == ""
+		return created, e.Verb == "create" && ref.Subresource == ""
 	}
 }
 
 // write returns what the event did to a pod, or nil. It counts the updates that it leaves out.
-func (e *event) write(pods podDecoder, refuser *regexp.Regexp, coverage *Coverage) *write {
+func (e event) write(pods podDecoder, coverage *Coverage) *write {
 	kind, isWrite := e.kind()
-	if !isWrite || kind != refused && (e.status.Code < 200 || e.status.Code > 299) {
+	if !isWrite || kind != refused && (e.Status.Code < 200 || e.Status.Code > 299) {
 		return nil
 	}
-	isDryRun := e.isDryRun()
+	isDryRun := e.IsDryRun()
 	if kind != refused && isDryRun {
 		if kind == updated {
 			coverage.DryRuns++
@@ -138,44 +141,45 @@ func (e *event) write(pods podDecoder, refuser *regexp.Regexp, coverage *Coverag
 		return nil
 	}
 	w := &write{
-		Namespace: e.object.Namespace, Name: e.object.Name, Time: e.time.UTC(),
-		Kind: kind, Subresource: e.object.Subresource, AuditID: e.auditID, User: e.user, Applies: e.mayApply(),
+		Namespace: e.Object.Namespace, Name: e.Object.Name, Time: e.Time.UTC(),
+		Kind: kind, Subresource: e.Object.Subresource, AuditID: e.AuditID, User: e.User, Applies: e.mayApply(),
+		ImpersonatedBy: e.ImpersonatedBy, Granted: e.Record().Outcome == auditlog.Granted,
 	}
-	if w.Replaces = e.verb == "update"; w.Replaces {
-		w.BasedOn = e.object.ResourceVersion
+	if w.Replaces = e.Verb == "update"; w.Replaces {
+		w.BasedOn = e.Object.ResourceVersion
 	}
 	switch kind {
 	case refused:
-		if w.Invalid = e.status.Code == http.StatusUnprocessableEntity; w.Invalid {
+		if w.Invalid = e.Status.Code == http.StatusUnprocessableEntity; w.Invalid {
 			w.Patches = e.mutatorPatches()
 		}
 		if !isDryRun {
-			w.Block = e.block(refuser)
+			w.Block = e.block()
 		}
 		if w.Block == nil && !w.Invalid {
 			coverage.Failed++
 			return nil
 		}
-		if body := e.request.Kind(); w.Block != nil && (body == '{' || body == '[') && len(e.request) <= maxRequestBytes {
-			w.Request = e.request
+		if body := e.Request.Kind(); w.Block != nil && (body == '{' || body == '[') && len(e.Request) <= maxRequestBytes {
+			w.Request = e.Request
 		}
 		return w
 	case bound:
-		if sent := new(corev1.Binding); decode(e.request, sent) {
+		if sent := new(corev1.Binding); auditlog.Decode(e.Request, sent) {
 			w.Name, w.Binding = sent.Name, &binding{sent.Target.Name, sent.Labels, sent.Annotations}
 		}
 		return w
 	case updated:
 		if !w.Replaces && len(e.mutatorPatches()) == 0 {
-			w.PatchPaths = pathsOf(e.request)
+			w.PatchPaths = pathsOf(e.Request)
 		}
 	}
-	pod, err := pods.pod(e.response)
+	pod, err := pods.pod(e.Response)
 	w.OnlyMetadata = err == nil && pod.Kind == "PartialObjectMetadata" && w.PatchPaths.onlyMetadata()
 	if err == nil && pod.Kind == "Pod" || w.OnlyMetadata {
 		w.setPod(pod)
-	} else if w.Lack = e.whyNoPod(); w.Subresource == validation.Status {
-		w.Request = e.request
+	} else if w.Lack = e.whyNoPod(); w.Subresource == validation.Status || w.Subresource != validation.Main && len(e.mutatorPatches()) == 0 && len(e.Request) <= maxRequestBytes {
+		w.Request = e.Request
 	}
 	return w
 }
@@ -190,7 +194,7 @@ func (w *write) measure() {
 		}
 	}
 	w.size += len(w.Pod) + len(w.Request)
-	add(w.Namespace, w.Name, w.AuditID, w.BasedOn, w.User.Username, w.User.UID)
+	add(w.Namespace, w.Name, w.AuditID, w.BasedOn, w.ImpersonatedBy, w.User.Username, w.User.UID)
 	add(w.User.Groups...)
 	add(w.PatchPaths...)
 	for key, values := range w.User.Extra {

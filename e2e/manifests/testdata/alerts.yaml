@@ -193,16 +193,50 @@ tests:
   - expr: *firing
     eval_time: 70m
     exp_samples: [{labels: '{alertname="StillpodCertificateExpiring"}', value: 1}]
-- name: break-glass is used once
+- name: break-glass is used once, and once more just after the API server has restarted
   input_series:
   - series: 'up{job="stillpod"}'
     values: 1x120
-  - series: 'stillpod_exemptions_used_total{exemption="break-glass"}'
-    values: 0x10 1x50
+  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-break-glass", error_type="invalid_error", enforcement_action="audit"}'
+    values: _x10 1x50 stale _ 1x50
   promql_expr_test:
-  - expr: *firing
-    eval_time: 12m
-    exp_samples: [{labels: '{alertname="StillpodBreakGlassUsed"}', value: 1}]
-  - expr: *firing
-    eval_time: 40m
-    exp_samples: []
+  - {expr: *firing, eval_time: 12m, exp_samples: [{labels: '{alertname="StillpodBreakGlassUsed"}', value: 1}]}
+  - {expr: *firing, eval_time: 50m, exp_samples: []}
+  - {expr: *firing, eval_time: 70m, exp_samples: [{labels: '{alertname="StillpodBreakGlassUsed"}', value: 1}]}
+  - {expr: *firing, eval_time: 100m, exp_samples: []}
+- name: an operator is refused twice, and twice more after a restart
+  input_series:
+  - series: 'up{job="stillpod"}'
+    values: 1x120
+  - series: 'stillpod_account_denials_total{pod_namespace="db", guard="labels", started="1"}'
+    values: _x20 2x4 stale
+  - series: 'stillpod_account_denials_total{pod_namespace="db", guard="labels", started="2"}'
+    values: _x27 2x90
+  promql_expr_test:
+  - {expr: *firing, eval_time: 23m, exp_samples: []}
+  - {expr: 'count by (alertname, pod_namespace, guard) (ALERTS{alertname="StillpodRefusingAnAccount"})', eval_time: 29m,
+     exp_samples: [{labels: '{alertname="StillpodRefusingAnAccount", pod_namespace="db", guard="labels"}', value: 1}]}
+  - {expr: *firing, eval_time: 60m, exp_samples: []}
+- name: native mode refuses six times, and five more after a restart
+  input_series:
+  - series: 'up{job="stillpod"}'
+    values: 1x120
+  - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-enforce-protect", error_type="invalid_error", enforcement_action="deny"}'
+    values: _x20 6x3 stale 5x90
+  promql_expr_test:
+  - {expr: *firing, eval_time: 23m, exp_samples: []}
+  - {expr: *firing, eval_time: 28m, exp_samples: [{labels: '{alertname="StillpodKeepsRefusing"}', value: 1}]}
+  - {expr: *firing, eval_time: 60m, exp_samples: []}
+- name: stillpod is switched off, the API server restarts, and it is switched on again
+  input_series:
+  - series: 'up{job="stillpod"}'
+    values: 1x300
+  - series: 'apiserver_request_total{resource="pods", verb="PATCH", code="200"}'
+    values: 0+5x179 0+5x120
+  - series: 'apiserver_admission_match_condition_exclusions_total{name="stillpod-break-glass"}'
+    values: 0+5x60 300x118 stale _x40 1+5x70
+  promql_expr_test:
+  - {expr: *firing, eval_time: 110m, exp_samples: []}
+  - {expr: *firing, eval_time: 170m, exp_samples: [{labels: '{alertname="StillpodSwitchedOff"}', value: 1}]}
+  - {expr: *firing, eval_time: 210m, exp_samples: [{labels: '{alertname="StillpodSwitchedOff"}', value: 1}]}
+  - {expr: *firing, eval_time: 240m, exp_samples: []}

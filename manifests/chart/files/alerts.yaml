@@ -44,6 +44,34 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: The API server could not evaluate the policy {{ $labels.policy }}. Apply the admission objects again, and report it if it goes on.
+  - alert: StillpodBreakGlassUsed
+    # The second half also sees a series that is back with its old value, after the API server has restarted.
+    expr: |
+      sum(
+        increase(apiserver_validating_admission_policy_check_total{policy="stillpod-break-glass", enforcement_action="audit"}[15m]) > 0
+        or max_over_time((apiserver_validating_admission_policy_check_total{policy="stillpod-break-glass", enforcement_action="audit"}
+          unless apiserver_validating_admission_policy_check_total offset 1m)[15m:1m]))
+    labels: {severity: warning} # kube-prometheus-stack mutes info.
+    annotations:
+      summary: Someone in a break-glass group made a guarded change. Run stillpod history on the audit log to learn who.
+  - alert: StillpodKeepsRefusing
+    expr: |
+      sum by (policy) (
+        increase(apiserver_validating_admission_policy_check_total{policy=~"stillpod-enforce-.+", enforcement_action="deny"}[15m])
+        or label_replace(min_over_time(apiserver_validating_admission_policy_check_total{policy=~"stillpod-enforce-.+", enforcement_action="deny"}[15m])
+          unless apiserver_validating_admission_policy_check_total offset 15m, "event", "first", "", "")) >= 10
+    labels: {severity: warning}
+    annotations:
+      summary: "{{ $labels.policy }} keeps refusing updates or dry runs, so an operator may be stuck. Run stillpod history on the audit log to learn whose."
+  - alert: StillpodSwitchedOff
+    # Every update of a pod outside the excluded namespaces meets this policy, for as long as it has a binding.
+    expr: |
+      sum(increase(apiserver_request_total{resource="pods", verb=~"PATCH|PUT|APPLY", code="200"}[1h])) >= 50
+      unless (sum(increase(apiserver_admission_match_condition_exclusions_total{name="stillpod-break-glass"}[1h])) > 0)
+    for: 30m
+    labels: {severity: warning}
+    annotations:
+      summary: Pods are being updated, and for over an hour stillpod has seen none of it. It may still be switched off. Run kubectl stillpod status.
 - name: stillpod
   rules:
   - alert: StillpodDown
@@ -85,8 +113,11 @@ groups:
     labels: {severity: warning}
     annotations:
       summary: The serving certificate expires within 14 days, and has not been renewed.
-  - alert: StillpodBreakGlassUsed
-    expr: sum(increase(stillpod_exemptions_used_total{exemption="break-glass"}[15m])) > 0
-    labels: {severity: warning} # kube-prometheus-stack mutes info.
+  - alert: StillpodRefusingAnAccount
+    expr: |
+      sum by (pod_namespace, guard) (
+        increase(stillpod_account_denials_total[15m])
+        or label_replace(min_over_time(stillpod_account_denials_total[15m]) unless stillpod_account_denials_total offset 15m, "event", "first", "", "")) >= 3
+    labels: {severity: warning}
     annotations:
-      summary: Someone in a break-glass group made a guarded change. The decision log says who.
+      summary: The guard {{ $labels.guard }} keeps refusing a service account in {{ $labels.pod_namespace }}, so an operator may be stuck. stillpod's log says which.

@@ -33,7 +33,7 @@ func newEnv(pod *apiservercel.DeclType, variables []string) (*cel.Env, error) {
 		cel.Variable("object", pod.CelType()), cel.Variable("oldObject", pod.CelType()), cel.Variable("request", request.CelType()),
 		cel.Variable("authorizer", library.AuthorizerType),
 	}
-	for _, name := range append([]string{"variables"}, variables...) {
+	for _, name := range append([]string{"variables", "namespaceObject"}, variables...) {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
 	set, err := environment.MustBaseEnvSet(oldest).Extend(

@@ -22,6 +22,8 @@ type guardPieces struct{ Hint, Changed, Keys, Subject cel }
 
 // pieces has the definitions that the CEL exports, by the file that describes them.
 type pieces struct {
+	// breakglass.cel
+	UsesBreakGlass, ProfileOfNamespace, ProfileNamed, FoundInProfile, BreakGlassRecord cel
 	// verdict.cel
 	Enforce, EnforceOutright, Report, NativeReport, Explain, DeniedOutright, DeniedUnlessExempt, DeniedUnlessGranted cel
 	// exemptions.cel

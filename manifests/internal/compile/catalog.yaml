@@ -157,12 +157,15 @@ pieces:
   accountListed: account in <NAMES>
   accountMatched: account.matches(<REGEX>)
   auditRecord: |-
-    (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) ?
-    "" : ([<LEFT>].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + (<PROFILE>) + " " + (<VERB>) + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
+    [<LEFT>].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + (<PROFILE>) + " " + (<VERB>) + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
     "a list changed that is too long to look into" : [(size(key) > 2000) ? "..." : ((size(key) > 200) ?
     (key.substring(0, 200)) : key)].map(shownKey, <SUBJECTS>)[0].find("^[ -~]*"))[0])[0] + ((size(one.keys) > 1) ?
     (", and " + string(size(one.keys) - 1) + " more") : "") + "; instead: " + (request.userInfo.username.startsWith("system:serviceaccount:") ?
-    "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (<REMEDIES>)[one.guard]) + ".").join("") + " [stillpod profile=" + (<PROFILE>) + " guards=" + left.map(one, string(one.guard)).join(",") + "]"))[0])
+    "if this is the job of this service account, give it a preset or an exemption in the policy; otherwise " : "") + (<REMEDIES>)[one.guard]) + ".").join("") + " [stillpod profile=" + (<PROFILE>) + " guards=" + left.map(one, string(one.guard)).join(",") + "]"))[0]
+  breakGlassRecord: '(size(variables.found) == 0) ? "" : ("stillpod''s profile " +
+    (<PROFILE>) + " " + "lets break-glass make" + " this change." + variables.found.map(one,
+    "").join("") + " [stillpod profile=" + (<PROFILE>) + " guards=" + variables.found.map(one,
+    string(one.guard)).join(",") + "]")'
   deniedOutright: size(found) > 0
   deniedUnlessExempt: |-
     size(found) > 0 && [<EXEMPTIONS>].map(applying, size(applying) == 0 || size([{"keys": found.map(one, size(one.keys)).sum(), "characters": found.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, found.map(one, [applying.filter(e2, size(e2.guards) == 0 ||
@@ -192,14 +195,12 @@ pieces:
     request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<FIRE>) &&
     !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>))
   exemptRecord: |-
-    (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) ?
-    ([variables.deny + variables.warn + variables.audit].map(all, (size(all) == 0) ? "" : ("stillpod's profile " + (<PROFILE>) + " " + "exempts" + " this change." + all.map(one, " Guard " + one.guard + ": " + "break-glass" + ".").join("") + " [stillpod profile=" + (<PROFILE>) + " guards=" + all.map(one, string(one.guard)).join(",") + "]"))[0]) : ([variables.exemptions.filter(e, !has(e.granted))].map(plain, (size(plain) == 0) ?
-    "" : ([[variables.deny, variables.warn, variables.audit].map(all, [{"keys": all.map(one, size(one.keys)).sum(), "characters": all.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, all.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
+    [variables.exemptions.filter(e, !has(e.granted))].map(plain, (size(plain) == 0) ? "" : ([[variables.deny, variables.warn, variables.audit].map(all, [{"keys": all.map(one, size(one.keys)).sum(), "characters": all.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, all.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
     one.guard in e2.guards)].map(lifting, [[totals.keys <= 64 && size(lifting) <= 32].map(few, {"names": few, "patterns": few &&
     totals.characters <= 2000 && lifting.map(e, size(e.?regex.orValue(""))).sum() <= 1000})[0]].map(tried, {"guard": one.guard, "reasons": dyn([lifting.filter(e, !(has(e.names) ||
     has(e.regex)))].map(whole, ((size(whole) > 0) ? [whole[0]] : (lifting.filter(e, tried.names && one.keys.exists(key, key != "(too long)" &&
     (has(e.names) && key in e.names || tried.patterns && has(e.regex) && key.matches(e.regex)))))).map(e, e.reason))[0])})[0])[0]))[0].filter(one, size(one.reasons) > 0))].map(lifted, [lifted[0] + lifted[1] + lifted[2]].map(all2, (size(all2) == 0) ?
-    "" : ("stillpod's profile " + (<PROFILE>) + " " + "exempts" + " this change." + all2.map(one, " Guard " + one.guard + ": " + one.reasons.join("; ") + ".").join("") + " [stillpod profile=" + (<PROFILE>) + " guards=" + all2.map(one, string(one.guard)).join(",") + "]"))[0])[0]))[0])
+    "" : ("stillpod's profile " + (<PROFILE>) + " " + "exempts" + " this change." + all2.map(one, " Guard " + one.guard + ": " + one.reasons.join("; ") + ".").join("") + " [stillpod profile=" + (<PROFILE>) + " guards=" + all2.map(one, string(one.guard)).join(",") + "]"))[0])[0]))[0]
   exemption: '(<CONDITIONS>) ? optional.of(dyn(<LIFTS>)) : optional.none()'
   exemptions: |-
     [request.namespace].map(ns, [request.userInfo.username].map(user, [(size(request.userInfo.username) <= 340 &&
@@ -210,9 +211,13 @@ pieces:
   finding: '(<MAY_FIRE>) ? optional.of({"guard": dyn(<GUARD>), "keys": dyn(<KEYS>)})
     : optional.none()'
   findings: dyn(<FINDINGS>).filter(one, size(one.keys) > 0)
+  foundInProfile: |-
+    (!(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
+    "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
+    request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && size(variables.profile.guards) > 0) ?
+    (dyn(<FOUND>).filter(one, one.guard in variables.profile.guards)) : []
   grantedRecord: |-
-    (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) ||
-    !(variables.exemptions.exists(e, has(e.granted)))) ? "" : ([variables.exemptions.filter(e, !has(e.granted))].map(plain, [[{"keys": variables.deny.map(one, size(one.keys)).sum(), "characters": variables.deny.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, variables.deny.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
+    !(variables.exemptions.exists(e, has(e.granted))) ? "" : ([variables.exemptions.filter(e, !has(e.granted))].map(plain, [[{"keys": variables.deny.map(one, size(one.keys)).sum(), "characters": variables.deny.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, variables.deny.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
     one.guard in e2.guards)].map(lifting, [[totals.keys <= 64 && size(lifting) <= 32].map(few, {"names": few, "patterns": few &&
     totals.characters <= 2000 && lifting.map(e, size(e.?regex.orValue(""))).sum() <= 1000})[0]].map(tried, {"guard": one.guard, "keys": dyn((lifting.exists(e, !(has(e.names) ||
     has(e.regex)))) ? [] : (!tried.names ? one.keys : (one.keys.filter(key, key == "(too long)" || !(lifting.exists(e, has(e.names) &&
@@ -236,9 +241,7 @@ pieces:
   isOfOwnNode: |-
     has(oldObject.spec.nodeName) && size(request.userInfo.?extra[?"authentication.kubernetes.io/pod-uid"].orValue([])) > 0 &&
     request.userInfo.?extra[?"authentication.kubernetes.io/node-name"].orValue([]) == [oldObject.spec.nodeName]
-  isQuiet: |-
-    sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) ||
-    ((<AUDITS>) || size(variables.exemptions) > 0) && size(<LEFT>) == 0
+  isQuiet: ((<AUDITS>) || size(variables.exemptions) > 0) && size(<LEFT>) == 0
   isSelf: request.userInfo.?extra[?"authentication.kubernetes.io/pod-uid"].orValue([])
     == [dyn(oldObject.metadata).uid]
   labelChanged: |-
@@ -270,10 +273,14 @@ pieces:
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
     request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<MAY_FIRE>) &&
-    (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) ||
-    (<OTHERS_FIRE>) || (<DENYING_FIRE>) && size(<EXEMPTIONS>) > 0)
+    !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) &&
+    ((<OTHERS_FIRE>) || (<DENYING_FIRE>) && size(<EXEMPTIONS>) > 0)
   podListed: oldObject.metadata.name in <NAMES>
   podMatched: oldObject.metadata.name.matches(<REGEX>)
+  profileNamed: '(variables.name == (<NAME>)) ? dyn(<SETTINGS>) : (<OTHERWISE>)'
+  profileOfNamespace: |-
+    [namespaceObject.metadata.?labels[?"stillpod.dev/profile"].orValue(<DEFAULT_PROFILE>)].map(label, (label in <LABEL_VALUES>) ?
+    label : (<FALLBACK_PROFILE>))[0]
   report: |-
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
@@ -283,6 +290,9 @@ pieces:
   subjectOf: '(guard == (<GUARD>)) ? (<SUBJECT>) : (<OTHERWISE>)'
   userListed: user in <NAMES>
   userMatched: size(user) <= 340 && user.matches(<REGEX>)
+  usesBreakGlass: |-
+    sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) &&
+    !request.?dryRun.orValue(false)
   withGroupLines: |-
     [[(size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([])].map(names, (names.map(text, size(text)).sum() + size(names) - 1 > 12000) ?
     "\n" : ([names.join("\n")].map(lines, (size(lines.split("\n")) == size(names)) ? ("\n" + lines + "\n") : "\n")[0]))[0]].map(groupLines, <BODY>)[0]

@@ -29,7 +29,7 @@ func Objects(p *policy.Policy, parts ...Part) (objects []Object, err error) {
 		return nil, err
 	}
 	for _, part := range parts {
-		objects = append(objects, map[Part]func() []Object{Webhook: c.webhooks, Native: c.policies, Explain: c.explanations, Shared: c.namespaces}[part]()...)
+		objects = append(objects, map[Part]func() []Object{Webhook: c.webhooks, Native: c.policies, Explain: c.explanations, Shared: c.shared}[part]()...)
 	}
 	for _, object := range objects {
 		c.fail(checkObject(object))
@@ -39,6 +39,8 @@ func Objects(p *policy.Policy, parts ...Part) (objects []Object, err error) {
 	}
 	return objects, nil
 }
+
+func (c *compiler) shared() []Object { return append(c.namespaces(), c.breakGlass()...) }
 
 type compiler struct {
 	pieces

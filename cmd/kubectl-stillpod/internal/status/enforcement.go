@@ -36,7 +36,7 @@ func probesFor(pod *corev1.Pod) []probe {
 
 // proveEnforcement looks for a denial or, if no namespace has a profile that denies, for a warning.
 func (in *inspection) proveEnforcement(ctx context.Context) Check {
-	// It would prove nothing, and would set off the alert on break-glass.
+	// It would prove nothing.
 	if group := in.breakGlassGroup(ctx); group != "" {
 		return Check{State: Unknown, Detail: "you are in the group " + group + ", which is never denied", Fix: "run this as another user, or with --as"}
 	}

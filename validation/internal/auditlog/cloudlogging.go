@@ -1,4 +1,4 @@
-package replay
+package auditlog
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	authenticationv1 "k8s.io/api/authentication/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/caller"
@@ -24,18 +23,18 @@ type auditLog struct {
 		// AuthoritySelector is the impersonated user.
 		AuthoritySelector string `json:"authoritySelector"`
 	} `json:"authenticationInfo"`
-	Status   responseStatus `json:"status"`
+	Status   Status         `json:"status"`
 	Request  jsontext.Value `json:"request"`
 	Response jsontext.Value `json:"response"`
 }
 
 // readLogEntry reads what GKE makes of an Event.
-func readLogEntry(r record) *event {
+func readLogEntry(r record) *Event {
 	var payload auditLog
-	e := &event{stage: finalStage, caveat: cloudLoggingCaveat}
+	e := &Event{Stage: FinalStage, caveat: cloudLoggingCaveat}
 	e.malformed = cmp.Or(
-		member(r, "protoPayload", &payload), member(r, "insertId", &e.auditID),
-		member(r, "timestamp", &e.time), member(r, "labels", &e.annotations),
+		member(r, "protoPayload", &payload), member(r, "insertId", &e.AuditID),
+		member(r, "timestamp", &e.Time), member(r, "labels", &e.Annotations),
 	)
 	// As in io.k8s.core.v1.pods.status.patch and core/v1/namespaces/shop/pods/web/status.
 	method, isCore := strings.CutPrefix(payload.MethodName, "io.k8s.core.v1.")
@@ -45,28 +44,32 @@ func readLogEntry(r record) *event {
 	_, path, _ := strings.Cut(payload.ResourceName, "namespaces/")
 	steps := append(strings.SplitN(path, "/", 5), "", "", "")
 	parts := strings.Split(method, ".")
-	e.verb = parts[len(parts)-1]
-	e.object = objectRef{Resource: parts[0], Namespace: steps[0], Name: steps[2], Subresource: validation.Subresource(steps[3])}
+	e.Verb = parts[len(parts)-1]
+	e.Object = ObjectRef{Resource: parts[0], Namespace: steps[0], Name: steps[2], Subresource: validation.Subresource(steps[3])}
 	if len(parts) > 2 {
-		e.object.Subresource = validation.Subresource(parts[1])
+		e.Object.Subresource = validation.Subresource(parts[1])
 	}
-	if _, isDryRun := e.annotations["command.gke.io/dryRun"]; isDryRun {
+	if _, isDryRun := e.Annotations["command.gke.io/dryRun"]; isDryRun {
 		e.requestURI = "/?dryRun=All"
 	}
-	e.user = withImpliedGroups(cmp.Or(payload.AuthenticationInfo.AuthoritySelector, payload.AuthenticationInfo.PrincipalEmail))
-	e.status = responseStatus{payload.httpCode(), payload.Status.Message}
-	e.request, e.response = withIntegers(payload.Request), withIntegers(payload.Response)
+	who := payload.AuthenticationInfo
+	e.User.Username = cmp.Or(who.AuthoritySelector, who.PrincipalEmail)
+	if e.User.Groups = caller.ImpliedGroups(e.User.Username); who.AuthoritySelector != "" {
+		e.ImpersonatedBy = who.PrincipalEmail
+	}
+	e.Status = Status{payload.httpCode(), payload.Status.Message}
+	e.Request, e.Response = withIntegers(payload.Request), withIntegers(payload.Response)
 	return e
 }
 
 func (l auditLog) httpCode() int {
 	const ok, invalidArgument, permissionDenied = 0, 3, 7 // google.rpc.Code
-	var failure responseStatus
+	var failure Status
 	switch l.Status.Code {
 	case ok:
 		return http.StatusOK
 	case invalidArgument: // Both 400 and 422.
-		decode(withIntegers(l.Response), &failure)
+		Decode(withIntegers(l.Response), &failure)
 		return cmp.Or(failure.Code, http.StatusUnprocessableEntity)
 	case permissionDenied:
 		return http.StatusForbidden
@@ -79,20 +82,4 @@ func (l auditLog) httpCode() int {
 func withIntegers(body jsontext.Value) jsontext.Value {
 	_ = body.Compact(jsontext.CanonicalizeRawFloats(true)) // On failure it is left for its reader to refuse.
 	return body
-}
-
-// withImpliedGroups adds the groups that follow from a name. Without its own, a kubelet would be
-// taken for a stranger.
-func withImpliedGroups(name string) authenticationv1.UserInfo {
-	user := authenticationv1.UserInfo{Username: name}
-	if account, isAccount := caller.ServiceAccount(user); isAccount {
-		namespace, _, _ := strings.Cut(account, "/")
-		user.Groups = []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace}
-	} else if strings.HasPrefix(name, "system:node:") {
-		user.Groups = []string{"system:nodes"}
-	}
-	if name != "" && name != "system:anonymous" {
-		user.Groups = append(user.Groups, "system:authenticated")
-	}
-	return user
 }

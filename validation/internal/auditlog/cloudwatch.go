@@ -1,4 +1,4 @@
-package replay
+package auditlog
 
 import (
 	"bytes"
@@ -6,9 +6,9 @@ import (
 )
 
 // readCloudWatchEvent reads one of the events that aws logs filter-log-events prints.
-func readCloudWatchEvent(r record) (e *event, isExport bool) {
+func readCloudWatchEvent(r record) (e *Event, isExport bool) {
 	var at time.Time
-	if milliseconds := int64(0); decode(r["timestamp"], &milliseconds) {
+	if milliseconds := int64(0); Decode(r["timestamp"], &milliseconds) {
 		at = time.UnixMilli(milliseconds)
 	}
 	return readEmbedded(r["message"], at)

@@ -1,4 +1,4 @@
-package replay
+package disksort
 
 import (
 	"bufio"
@@ -14,10 +14,10 @@ import (
 	"os"
 )
 
-// A run is sorted writes in a temporary file. Pods hold secrets, so it is encrypted under a key
+// A run is sorted items in a temporary file. Pods hold secrets, so it is encrypted under a key
 // of its own, which is never stored.
-type run struct {
-	level int // how often its writes have been merged
+type run[T any] struct {
+	level int // how often its items have been merged
 	file  *os.File
 	key   cipher.Block
 
@@ -30,11 +30,11 @@ func temporaryFileError(err error) error {
 	if err == nil || errors.Is(err, io.EOF) {
 		return err
 	}
-	return fmt.Errorf("large logs are sorted in a temporary directory, which TMPDIR sets: %w", err)
+	return fmt.Errorf("large logs are sorted in a temporary directory, which TMPDIR sets: %item", err)
 }
 
-func newRun(level int) (*run, error) {
-	file, err := os.CreateTemp("", "stillpod-replay-")
+func newRun[T any](level int) (*run[T], error) {
+	file, err := os.CreateTemp("", "stillpod-")
 	if err != nil {
 		return nil, temporaryFileError(err)
 	}
@@ -42,7 +42,7 @@ func newRun(level int) (*run, error) {
 
 	var secret [32]byte
 	_, _ = rand.Read(secret[:]) // None of these three can fail.
-	r := &run{level: level, file: file}
+	r := &run[T]{level: level, file: file}
 	r.key, _ = aes.NewCipher(secret[:])
 	r.buffer = bufio.NewWriter(cipher.StreamWriter{S: r.keyStream(), W: file})
 	r.compressor, _ = flate.NewWriter(r.buffer, flate.BestSpeed)
@@ -50,27 +50,26 @@ func newRun(level int) (*run, error) {
 	return r, nil
 }
 
-func (r *run) keyStream() cipher.Stream { return cipher.NewCTR(r.key, make([]byte, aes.BlockSize)) }
+func (r *run[T]) keyStream() cipher.Stream { return cipher.NewCTR(r.key, make([]byte, aes.BlockSize)) }
 
-func (r *run) add(w *write) error { return temporaryFileError(r.encoder.Encode(w)) }
+func (r *run[T]) add(item *T) error { return temporaryFileError(r.encoder.Encode(item)) }
 
-func (r *run) finish() error {
+func (r *run[T]) finish() error {
 	err := errors.Join(r.compressor.Close(), r.buffer.Flush())
 	r.buffer, r.compressor, r.encoder = nil, nil, nil
 	return temporaryFileError(err)
 }
 
-func (r *run) reader() source {
+func (r *run[T]) reader() source[T] {
 	decoder := gob.NewDecoder(flate.NewReader(cipher.StreamReader{S: r.keyStream(), R: io.NewSectionReader(r.file, 0, math.MaxInt64)}))
-	return func() (*write, error) {
-		w := new(write)
-		err := decoder.Decode(w)
-		w.measure()
-		return w, temporaryFileError(err)
+	return func() (*T, error) {
+		item := new(T)
+		err := decoder.Decode(item)
+		return item, temporaryFileError(err)
 	}
 }
 
-func (r *run) remove() {
+func (r *run[T]) remove() {
 	_ = r.file.Close()
 	_ = os.Remove(r.file.Name())
 }

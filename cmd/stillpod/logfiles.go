@@ -8,7 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/validation/replay"
 )
 
 // s3Marker is what CloudWatch writes beside an export, to test its access to the bucket.
@@ -22,6 +28,35 @@ type logFile struct {
 	found bool
 	err   error
 	open  *os.File
+}
+
+// openLogs returns the logs in files, directories and standard input. Call done once they have been read.
+func openLogs(cmd *cobra.Command, paths []string, showProgress bool) (logs []replay.Log, done func(), err error) {
+	progress := &progress{to: io.Discard}
+	if showProgress && terminal.IsTerminal(cmd.ErrOrStderr()) {
+		progress.to = cmd.ErrOrStderr()
+	}
+	var all []*logFile
+	for _, path := range paths {
+		if path == "-" {
+			logs = append(logs, replay.Log{Name: "standard input", Reader: io.TeeReader(cmd.InOrStdin(), progress)})
+			continue
+		}
+		files, err := logFiles(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, file := range files {
+			all, progress.total = append(all, file), progress.total+file.size
+			logs = append(logs, replay.Log{Name: file.path, Reader: io.TeeReader(file, progress), Optional: file.found})
+		}
+	}
+	return logs, sync.OnceFunc(func() {
+		progress.clear()
+		for _, file := range all {
+			file.close()
+		}
+	}), nil
 }
 
 // logFiles returns a file, or all those below a directory. above has the directories that led to it.

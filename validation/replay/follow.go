@@ -12,8 +12,8 @@ import (
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// history follows one pod at a time through its writes, and judges the updates among them.
-type history struct {
+// A follower takes one pod at a time through its writes, and judges the updates among them.
+type follower struct {
 	*tally
 	profile *policy.Profile
 	pods    podDecoder
@@ -23,51 +23,50 @@ type history struct {
 	last     *known // nil if nothing is known of the pod
 }
 
-func (h *history) apply(w *write) {
-	if h.previous == nil || !w.samePod(h.previous) {
-		h.last = nil
+func (f *follower) apply(w *write) {
+	if f.previous == nil || !w.samePod(f.previous) {
+		f.last = nil
 	}
-	h.previous = w
+	f.previous = w
 	switch pod := w.pod(); {
 	case w.Kind == refused:
 		if w.Invalid {
-			h.addInvalid(w, h.last)
+			f.addInvalid(w, f.last)
 		}
 		if w.Block != nil {
-			h.judgeBlocked(w)
+			f.judgeBlocked(w)
 		}
 	case w.Kind == bound:
-		if h.last != nil {
-			h.last.binding = w.Binding
+		if f.last != nil {
+			f.last.binding = w.Binding
 		}
 	case pod != nil && w.OnlyMetadata:
-		h.followMetadata(w, pod)
+		f.followMetadata(w, pod)
 	case pod != nil:
 		if w.Kind == updated {
-			h.judge(w, pod)
+			f.judge(w, pod)
 		}
-		h.store(w, pod)
+		f.store(w, pod)
 	case w.Kind == updated && w.Subresource == validation.Status:
-		h.followStatus(w)
+		f.followStatus(w)
 	case w.Kind == updated:
-		h.coverage(w).addLack(w.Lack)
-		h.last = nil
+		f.followRequest(w)
 	case w.Kind == created:
-		h.last = nil
+		f.last = nil
 	}
 }
 
 // coverage returns where w is counted. A write outside the period only tells what the pod was.
-func (h *history) coverage(w *write) *Coverage {
-	if !h.period.holds(w.Time) {
+func (f *follower) coverage(w *write) *Coverage {
+	if !f.period.holds(w.Time) {
 		return new(Coverage)
 	}
-	return &h.report.Coverage
+	return &f.report.Coverage
 }
 
-func (h *history) store(w *write, pod *corev1.Pod) {
+func (f *follower) store(w *write, pod *corev1.Pod) {
 	next := &known{pod: pod, seeded: w.Kind == listed, neverApplied: w.Kind == created && !w.Applies}
-	if last := h.last; last != nil && last.pod.UID == pod.UID {
+	if last := f.last; last != nil && last.pod.UID == pod.UID {
 		if !last.seeded && w.Revision < revision(last.pod) {
 			return
 		}
@@ -77,12 +76,12 @@ func (h *history) store(w *write, pod *corev1.Pod) {
 		next.neverApplied = last.neverApplied && !w.Applies
 		next.staleStatus = last.staleStatus && w.OnlyMetadata
 	}
-	h.last = next
+	f.last = next
 }
 
 // followMetadata takes an update whose reply is only metadata, as the garbage collector asks for.
-func (h *history) followMetadata(w *write, reply *corev1.Pod) {
-	coverage, last := h.coverage(w), h.last
+func (f *follower) followMetadata(w *write, reply *corev1.Pod) {
+	coverage, last := f.coverage(w), f.last
 	switch {
 	case !last.precedes(w, reply):
 		coverage.NoHistory++
@@ -92,12 +91,12 @@ func (h *history) followMetadata(w *write, reply *corev1.Pod) {
 	default:
 		pod := last.placed()
 		pod.ObjectMeta = reply.ObjectMeta
-		h.judge(w, pod)
-		h.store(w, pod)
+		f.judge(w, pod)
+		f.store(w, pod)
 		return
 	}
 	coverage.Updates++
-	h.last = nil
+	f.last = nil
 }
 
 // precedes reports whether k, which may be nil, is of the pod that w made next, and not from a later pod list.
@@ -105,12 +104,17 @@ func (k *known) precedes(w *write, next *corev1.Pod) bool {
 	return k != nil && k.pod.UID == next.UID && (!k.seeded || revision(k.pod) < w.Revision)
 }
 
-func (h *history) findings(w *write, update validation.Update) []policy.Finding {
-	return slices.Collect(h.profile.With(policy.Circumstances{Now: w.Time}).GuardFindings(update, w.User))
+func (f *follower) findings(w *write, update validation.Update) []policy.Finding {
+	profile := f.profile.With(policy.Circumstances{Now: w.Time, Granted: w.Granted})
+	// If stillpod refused the request for a guard that a grant lifts, the caller had none.
+	if w.Block != nil {
+		profile = profile.WithoutGrant()
+	}
+	return slices.Collect(profile.GuardFindings(update, w.User))
 }
 
-func (h *history) judge(w *write, pod *corev1.Pod) {
-	coverage, last := h.coverage(w), h.last
+func (f *follower) judge(w *write, pod *corev1.Pod) {
+	coverage, last := f.coverage(w), f.last
 	coverage.Updates++
 	switch {
 	case !last.precedes(w, pod):
@@ -122,7 +126,7 @@ func (h *history) judge(w *write, pod *corev1.Pod) {
 		if !caughtUp && last.isBehind(w, pod) || breaksARule(w, last.withOthersStatus(old, pod, w), pod) {
 			coverage.Gaps++
 		} else {
-			h.blame(w, old, pod)
+			f.blame(w, old, pod)
 		}
 	}
 }
@@ -146,14 +150,14 @@ func breaksARule(w *write, old, next *corev1.Pod) bool {
 
 // blame records the guarded changes that are surely w's own. If there are others that nobody
 // accounts for, and no denial settles the matter, it is not judged.
-func (h *history) blame(w *write, old, next *corev1.Pod) {
-	if !h.period.holds(w.Time) {
+func (f *follower) blame(w *write, old, next *corev1.Pod) {
+	if !f.period.holds(w.Time) {
 		return
 	}
 	findings := func(old *corev1.Pod) []policy.Finding {
-		return h.findings(w, validation.NewUpdate(w.Subresource, old, next))
+		return f.findings(w, validation.NewUpdate(w.Subresource, old, next))
 	}
-	last := h.last
+	last := f.last
 	sure := last.withOthersMetadata(last.withOthersStatus(old, next, w), next, w)
 	if len(w.PatchPaths) > 0 {
 		// What a patch does not name is accounted for if it is the status, or is known to be stale.
@@ -163,40 +167,76 @@ func (h *history) blame(w *write, old, next *corev1.Pod) {
 	}
 	own := findings(sure)
 	if !slices.ContainsFunc(own, denies) && len(findings(old)) > len(own) {
-		h.report.Coverage.Gaps++
+		f.report.Coverage.Gaps++
 		return
 	}
-	h.report.Coverage.Judged++
-	h.addUpdate(w, old, own)
+	f.report.Coverage.Judged++
+	f.addUpdate(w, old, own)
+}
+
+// followRequest takes an update that lacks the pod, as a resize or a debug container does at the level Request.
+func (f *follower) followRequest(w *write) {
+	var readings []validation.Update
+	if last := f.last; last != nil && !last.seeded && len(w.Request) > 0 && (!w.Applies || last.neverApplied) {
+		readings = slices.CompactFunc(f.readings(w), func(a, b validation.Update) bool {
+			_, x := a.Pods()
+			_, y := b.Pods()
+			return diff.Equal(x, y)
+		})
+	}
+	if len(readings) != 1 {
+		f.addLack(w)
+		f.last = nil
+		return
+	}
+	old, new := readings[0].Pods()
+	if f.period.holds(w.Time) {
+		f.report.Coverage.Updates++
+		f.report.Coverage.Judged++
+		f.addUpdate(w, old, f.findings(w, readings[0]))
+	}
+	new.Generation++
+	f.last.pod, f.last.staleRevision, f.last.lacksDefaults = new, true, true
+}
+
+func (f *follower) addLack(w *write) {
+	f.coverage(w).addLack(w.Lack)
+	if w.Lack == levelTooLow && w.Subresource != validation.Main && f.period.holds(w.Time) {
+		resource := "pods/*"
+		if w.Subresource.Known() {
+			resource = "pods/" + string(w.Subresource)
+		}
+		f.noteOnce("Some writes to " + resource + ` could not be judged; put this rule first in the audit policy: {level: RequestResponse, verbs: [update, patch], resources: [{group: "", resources: ["` + resource + `"]}]}`)
+	}
 }
 
 // followStatus takes a status write that lacks the pod. It cannot have changed the spec.
-func (h *history) followStatus(w *write) {
+func (f *follower) followStatus(w *write) {
 	var next *corev1.Pod
-	if h.last != nil {
-		if next = afterStatusRequest(h.pods, h.last.pod, w); next != nil && next.UID != h.last.pod.UID {
-			h.last, next = nil, nil
+	if f.last != nil {
+		if next = afterStatusRequest(f.pods, f.last.pod, w); next != nil && next.UID != f.last.pod.UID {
+			f.last, next = nil, nil
 		}
 	}
 	// Where the pod's node is not known, the API server's NodeRestriction vouches for a node.
 	placed := &corev1.Pod{Spec: corev1.PodSpec{NodeName: strings.TrimPrefix(w.User.Username, "system:node:")}}
-	last := h.last
+	last := f.last
 	isPlaced := last != nil && last.node() != ""
 	if isPlaced {
 		placed.Spec.NodeName = last.node()
 	}
 	byOwnNode := caller.IsKubelet(w.User, placed)
 
-	switch coverage := h.coverage(w); {
+	switch coverage := f.coverage(w); {
 	case byOwnNode:
 		coverage.NodeStatus++
 	case next == nil || !isPlaced || last.seeded:
-		coverage.addLack(w.Lack)
+		f.addLack(w)
 	default:
 		coverage.Updates++
 		old, new := *last.pod, *next
 		old.Spec.NodeName, new.Spec.NodeName = last.node(), last.node()
-		h.blame(w, &old, &new)
+		f.blame(w, &old, &new)
 	}
 
 	if last == nil {

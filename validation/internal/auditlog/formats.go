@@ -1,4 +1,4 @@
-package replay
+package auditlog
 
 import (
 	"time"
@@ -13,7 +13,7 @@ func (r record) has(name string) bool { return len(r[name]) > 0 }
 
 // member decodes one that is present. It returns the name if that fails.
 func member[T any](r record, name string, into *T) (malformed string) {
-	if r.has(name) && !decode(r[name], into) {
+	if r.has(name) && !Decode(r[name], into) {
 		return name
 	}
 	return ""
@@ -21,7 +21,7 @@ func member[T any](r record, name string, into *T) (malformed string) {
 
 // readRecord tells a record's format by its members. A known export can hold more than audit
 // events, so the event may be nil even then.
-func readRecord(r record) (e *event, isExport bool) {
+func readRecord(r record) (e *Event, isExport bool) {
 	switch {
 	case r.has("verb") && r.has("level"):
 		e = readEvent(r)
@@ -40,9 +40,9 @@ func readRecord(r record) (e *event, isExport bool) {
 }
 
 // readEmbedded reads an Event that an export holds as a string, and may have cut short.
-func readEmbedded(quoted jsontext.Value, at time.Time) (e *event, isExport bool) {
+func readEmbedded(quoted jsontext.Value, at time.Time) (e *Event, isExport bool) {
 	var r record
-	if text, _ := jsontext.AppendUnquote(nil, quoted); decode(text, &r) {
+	if text, _ := jsontext.AppendUnquote(nil, quoted); Decode(text, &r) {
 		e = readEvent(r)
 	} else {
 		e = readCutEvent(r, at)

@@ -5,10 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/spf13/cobra"
 )
 
+type periodFlags struct{ since, until string }
+
+func (f *periodFlags) registerPeriod(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.since, "since", "", "report only from this `time` on: RFC 3339, a date, or how long ago, such as 36h")
+	cmd.Flags().StringVar(&f.until, "until", "", "report only up to this `time`; a date means the end of that day, UTC")
+}
+
 // period returns the times that --since and --until give, or zero for one that is not set.
-func (f *replayFlags) period(now time.Time) (since, until time.Time, err error) {
+func (f *periodFlags) period(now time.Time) (since, until time.Time, err error) {
 	since, sinceErr := parseMoment("--since", f.since, now, 0)
 	until, untilErr := parseMoment("--until", f.until, now, 24*time.Hour)
 	if err = cmp.Or(sinceErr, untilErr); err == nil && !until.IsZero() && !since.Before(until) {

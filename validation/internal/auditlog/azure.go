@@ -1,4 +1,4 @@
-package replay
+package auditlog
 
 import (
 	"time"
@@ -6,23 +6,23 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-const auditTableCaveat = "The AKSAudit tables have no impersonated user: such a write is judged as made by whoever impersonated."
+const auditTableCaveat = "The AKSAudit tables have no impersonated user: such a write counts as made by whoever impersonated."
 
 // readDiagnosticLog reads a record from a storage account or Event Hubs, or a row of AzureDiagnostics.
-func readDiagnosticLog(r record) (e *event, isExport bool) {
+func readDiagnosticLog(r record) (e *Event, isExport bool) {
 	var at time.Time
 	if r.has("log_s") {
 		member(r, "TimeGenerated", &at)
 		return readEmbedded(r["log_s"], at)
 	}
 	var properties record
-	decode(dynamic(r["properties"]), &properties)
+	Decode(dynamic(r["properties"]), &properties)
 	member(r, "time", &at)
 	return readEmbedded(properties["log"], at)
 }
 
 // readAuditRow reads a row of AKSAudit or AKSAuditAdmin, which is an Event under other names.
-func readAuditRow(r record) *event {
+func readAuditRow(r record) *Event {
 	e := readEvent(record{
 		"level": r["Level"], "auditID": r["AuditId"], "stage": r["Stage"], "requestURI": r["RequestUri"], "verb": r["Verb"],
 		"user": dynamic(r["User"]), "objectRef": dynamic(r["ObjectRef"]), "responseStatus": dynamic(r["ResponseStatus"]),
@@ -40,7 +40,7 @@ func readAuditRow(r record) *event {
 func dynamic(cell jsontext.Value) jsontext.Value {
 	var text string
 	switch {
-	case cell.Kind() != '"' || !decode(cell, &text):
+	case cell.Kind() != '"' || !Decode(cell, &text):
 		return cell
 	case text == "" || text == "None":
 		return nil
@@ -67,7 +67,7 @@ func columnNames(table record) []string {
 // rowRecord names the cells of such a table's row.
 func rowRecord(columns []string, row jsontext.Value) record {
 	var cells []jsontext.Value
-	if len(columns) == 0 || !decode(row, &cells) || len(cells) != len(columns) {
+	if len(columns) == 0 || !Decode(row, &cells) || len(cells) != len(columns) {
 		return nil
 	}
 	r := record{}

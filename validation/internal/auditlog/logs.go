@@ -1,4 +1,4 @@
-package replay
+package auditlog
 
 import (
 	"bufio"
@@ -24,7 +24,7 @@ const (
 	maxNesting = 8
 )
 
-var errNotALog = errors.New("not an audit log: it holds no audit.k8s.io/v1 Event in JSON (UTF-8, or UTF-16 with a byte order mark), bare or as CloudWatch, Azure Monitor or Cloud Logging export it")
+var errNotALog = errors.New("not an audit log: it holds no audit.k8s.io/v1 Event in JSON (UTF-8, or UTF-16 with a byte order mark), bare or as CloudWatch, Azure Monitor or Cloud Logging export it; gcloud logging read needs --format json")
 
 // holdsRecords reports whether exports keep a list of records under this name.
 func holdsRecords(name string) bool {
@@ -36,8 +36,8 @@ func holdsRecords(name string) bool {
 	}, name)
 }
 
-// plainText undoes gzip, a byte order mark and the UTF-16 that it can announce.
-func plainText(r io.Reader) (io.Reader, error) {
+// PlainText undoes gzip, a byte order mark and the UTF-16 that it can announce.
+func PlainText(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
 	r = buffered
 	magic, err := buffered.Peek(2)
@@ -53,7 +53,7 @@ func plainText(r io.Reader) (io.Reader, error) {
 // lists of any length. It holds one at a time.
 type logReader struct {
 	scanner
-	emit func(*event) error
+	emit func(*Event) error
 
 	// isExport is set by anything in a known format, even if it is not an audit event.
 	isExport bool
@@ -64,8 +64,8 @@ type logReader struct {
 	malformed string
 }
 
-func readLog(log io.Reader, emit func(*event) error) (*logReader, error) {
-	text, err := plainText(log)
+func readLog(log io.Reader, emit func(*Event) error) (*logReader, error) {
+	text, err := PlainText(log)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (r *logReader) members(depth int) (members record, hasList bool, err error)
 		}
 		var name string
 		quoted, err := r.value(maxRecord)
-		if c, _ := r.skip(space); err != nil || c != ':' || !decode(quoted, &name) {
+		if c, _ := r.skip(space); err != nil || c != ':' || !Decode(quoted, &name) {
 			return members, hasList, errBroken
 		}
 		r.consume(1)
@@ -195,7 +195,7 @@ func (r *logReader) list(columns []string, depth int) (err error) {
 	return err
 }
 
-func (r *logReader) take(e *event, isExport bool) error {
+func (r *logReader) take(e *Event, isExport bool) error {
 	r.isExport = r.isExport || isExport
 	if e != nil && e.malformed == "" {
 		return r.emit(e)

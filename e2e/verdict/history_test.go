@@ -1,0 +1,110 @@
+package verdict
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/stillpod/stillpod/e2e/internal/harness"
+	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/history"
+	"github.com/stillpod/stillpod/validation/replay"
+)
+
+func TestHistorySaysWhatHappened(t *testing.T) {
+	dir := t.TempDir()
+	auditLog, auditPolicy := filepath.Join(dir, "audit.log"), filepath.Join(dir, "audit-policy.yaml")
+	harness.Must(t, os.WriteFile(auditPolicy, []byte(`{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [
+		{level: RequestResponse, namespaces: [whole], resources: [{resources: [pods, pods/*]}]}, {level: Metadata, resources: [{resources: [pods, pods/*]}]}]}`), 0o600))
+	s := newStage(t, "", "audit-policy-file="+auditPolicy, "audit-log-path="+auditLog)
+	in := s.install(t, "profiles:\n"+probeProfile+`exemptions:
+- {reason: "the job. Guard labels", subjects: {users: [ci]}, guards: [image]}
+- {reason: ticket 42, subjects: {granted: true}, guards: [image]}
+`)
+	hold := func(pod *corev1.Pod) { pod.Finalizers = append(pod.Finalizers, "example.com/more") }
+	var want []string
+	for _, namespace := range []string{"brief", "whole"} {
+		s.namespace(t, namespace, "protect")
+		for _, c := range []struct {
+			who          caller
+			change       func(*corev1.Pod)
+			said, ifDown string
+		}{
+			{caller{name: "dev"}, swapImage, "denied [image] []", "denied [] []"},
+			{caller{name: "dev"}, hold, "warned [finalizers] []", "unrecorded [] []"},
+			{caller{name: "ci"}, swapImage, "exempt [image] [the job. Guard labels]", "unrecorded [] []"},
+			{caller{name: "on-call", groups: []string{grantees}}, swapImage, "granted [image] [ticket 42]", "unrecorded [] []"},
+			{breakGlass(), swapImage, "break-glass [image] []", "break-glass [image] []"},
+		} {
+			pod := in.store(t, namespace, webPod())
+			for _, setUp := range setUps() {
+				pod.send(setUp, validation.Main, edited(webPod(), c.change), c.who)
+				_ = pod.put(setUp, validation.Main, edited(webPod(), c.change), c.who).Do(t.Context()) // The log has the outcome.
+				want = append(want, fmt.Sprint(namespace, "/", pod.copies[setUp].Name, " admin as ", c.who.name, " protect ", map[bool]string{false: c.said, true: c.ifDown}[setUp == down]))
+			}
+		}
+	}
+	harness.Eventually(t, "the history", func() error {
+		output, err := exec.Command(s.binary, "history", "-o=jsonl", auditLog).Output()
+		var got []string
+		for line := range bytes.Lines(output) {
+			var e history.Entry
+			harness.Must(t, json.Unmarshal(line, &e))
+			got = append(got, fmt.Sprintf("%s %s as %s %s %s %v %v", e.Pod, e.ImpersonatedBy, e.User, e.Profile, e.Outcome, e.Guards, e.Exemptions))
+		}
+		if err != nil || !slices.Equal(got, want) {
+			return fmt.Errorf("got %w and\n%s\nwant\n%s", err, strings.Join(got, "\n"), strings.Join(want, "\n"))
+		}
+		return nil
+	})
+
+	// Only the server that is down leaves a grant out of the record, and no flag makes a grant of a refusal.
+	for flag, want := range map[string]string{"--granted=false": "dev:deny dev:deny dev:deny on-call:deny on-call:exempt on-call:exempt", "--granted": "dev:deny dev:deny dev:deny on-call:exempt on-call:exempt on-call:exempt"} {
+		output, _ := exec.Command(s.binary, "replay", "--profile=protect", "--policy", in.file, flag, "-o=jsonl", auditLog).Output()
+		var got []string
+		for line := range bytes.Lines(output) {
+			var f replay.Finding
+			if harness.Must(t, json.Unmarshal(line, &f)); f.Guard == "image" && f.ImpersonatedBy == "admin" && (f.User == "dev" || f.User == "on-call") {
+				got = append(got, f.User+":"+string(f.Action))
+			}
+		}
+		if slices.Sort(got); strings.Join(got, " ") != want {
+			t.Errorf("replay %s: got %q", flag, got)
+		}
+	}
+	s.checkMetricsOfAlerts(t, in.name+native)
+}
+
+// checkMetricsOfAlerts runs once the API server has refused, audited and failed to call.
+func (s *stage) checkMetricsOfAlerts(t *testing.T, trial string) {
+	page, err := s.Client.CoreV1().RESTClient().Get().AbsPath("/metrics").DoRaw(t.Context())
+	harness.Must(t, err)
+	for _, file := range []string{"alerts.yaml", "dashboard.json"} {
+		queries, err := os.ReadFile(harness.Path("manifests/chart/files/" + file))
+		harness.Must(t, err)
+		for _, metric := range regexp.MustCompile(`apiserver_\w+`).FindAllString(string(queries), -1) {
+			// Two have these names only from 1.38, and no condition of stillpod's ends in an error.
+			later := strings.HasSuffix(metric, "_fail_open_total") || strings.HasSuffix(metric, "_rejection_total") || strings.HasSuffix(metric, "_errors_total")
+			if !later && !bytes.Contains(page, []byte("\n"+metric+"{")) {
+				t.Errorf("the API server has no %s", metric)
+			}
+		}
+	}
+	for _, series := range []string{
+		`check_total{enforcement_action="audit",.*policy="stillpod-break-glass-` + trial, `check_total{enforcement_action="deny",.*policy="stillpod-enforce-protect-` + trial,
+		`match_condition_exclusions_total{.*name="stillpod-break-glass-` + trial, `apiserver_request_total{code="200",.*resource="pods",.*verb="PUT"`,
+	} {
+		if !regexp.MustCompile(series).Match(page) {
+			t.Errorf("the API server has no series like %s", series)
+		}
+	}
+}
