@@ -112,7 +112,7 @@ func TestOnlyWhatDeniesFailsClosed(t *testing.T) {
 		}
 	}
 	for _, native := range c.policies {
-		if (*native.Spec.FailurePolicy == registration.Ignore) != strings.HasPrefix(native.Name, "stillpod-report-") {
+		if (*native.Spec.FailurePolicy == registration.Ignore) != (strings.HasPrefix(native.Name, "stillpod-report-") || native.Name == "stillpod-break-glass") {
 			t.Errorf("%s has %s", native.Name, *native.Spec.FailurePolicy)
 		}
 	}

@@ -21,6 +21,35 @@ func account(name, podUID, node string) authenticationv1.UserInfo {
 	return caller
 }
 
+func TestNobodyLabelsAPodIntoAnExemption(t *testing.T) {
+	t.Parallel()
+	const exemptions = `exemptions:
+- {reason: canaries, subjects: {users: [ci]}, podSelector: {matchLabels: {track: canary}, matchExpressions: [{key: app, operator: NotIn, values: [web]}]}}
+- {reason: any label, subjects: {users: [ci]}, guards: [labels]}`
+	c, old := install(t, onlyProfile("{extends: upstream, guards: {image: deny, labels: warn, frozen: deny}}")+exemptions), guardtest.Pod()
+	join := func(pod *corev1.Pod) { pod.Labels["track"] = "canary"; delete(pod.Labels, "app") }
+	for _, subresource := range []validation.Subresource{validation.Main, validation.Status, validation.Dynamic} {
+		for name, change := range map[string]change{"first": join, "at once": all(join, setImage("web:2")), "by removal": func(pod *corev1.Pod) { delete(pod.Labels, "app") }} {
+			if c.agree(name, request{"only", subresource, old, edited(old, change), user("ci")}).Allowed() {
+				t.Errorf("%s, through %q: it passes", name, subresource)
+			}
+		}
+	}
+	if canary := edited(old, join); !c.agree("a canary", request{"only", validation.Main, canary, edited(canary, setImage("web:2")), user("ci")}).Allowed() {
+		t.Error("a pod that was made with the labels is not exempt")
+	}
+	for body, want := range map[string]string{
+		"profiles: {protect: {guards: {frozen: warn}}}\n" + exemptions:                                    "has to deny frozen too",
+		"exemptions: [{reason: a, subjects: {users: [ci]}, podSelector: {}}]":                             "is empty",
+		"exemptions: [{reason: a, subjects: {users: [ci]}, podSelector: {matchLabels: {'a*': b}}}]":       "is not a label selector",
+		"exemptions: [{reason: a, subjects: {users: [ci]}, podSelector: {matchExpressions: [{key: a}]}}]": "is not a label selector",
+	} {
+		if _, err := policy.Parse([]byte("apiVersion: stillpod.dev/v1\nkind: Policy\n" + body)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 // Each case is the pod shop/web, with the UID u on node-1, whose image goes to web:2.
 func TestEachKeyOfAnExemption(t *testing.T) {
 	t.Parallel()
@@ -56,6 +85,13 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 		{"subjects: {users: [ci]}, pods: [web]", ci, nil},
 		{"subjects: {users: [ci]}, pods: [db, 'w*']", ci, nil},
 		{"subjects: {users: [ci]}, pods: [shop, 'web-*']", nil, ci},
+		{"subjects: {users: [ci]}, podSelector: {matchLabels: {app: web}}", ci, nil},
+		{"subjects: {users: [ci]}, podSelector: {matchLabels: {app: web, track: ''}}", nil, ci},
+		{"subjects: {users: [ci]}, podSelector: {matchExpressions: [{key: app, operator: Exists}, {key: a, operator: DoesNotExist}, {key: a, operator: NotIn, values: ['']}, {key: app, operator: NotIn, values: [db]}]}", ci, nil},
+		{"subjects: {users: [ci]}, podSelector: {matchExpressions: [{key: app, operator: In, values: [db, api]}]}", nil, ci},
+		{"subjects: {users: [ci]}, podSelector: {matchExpressions: [{key: app, operator: NotIn, values: [db, web]}]}", nil, ci},
+		{"subjects: {users: [ci]}, podSelector: {matchExpressions: [{key: a, operator: Exists}]}", nil, ci},
+		{"subjects: {users: [ci]}, podSelector: {matchExpressions: [{key: app, operator: DoesNotExist}]}", nil, ci},
 		{"subjects: {users: [ci]}, guards: [labels, image]", ci, nil},
 		{"subjects: {users: [ci]}, guards: [deadline]", nil, ci},
 		{"subjects: {users: [ci]}, match: [a, 'web:2']", ci, nil},
@@ -65,7 +101,7 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 		{"subjects: {users: [ci]}, match: ['*:3']", nil, ci},
 		{"subjects: {users: [ci]}, match: ['web:2'], guards: [deadline]", nil, ci},
 	} {
-		c := install(t, onlyProfile("{extends: upstream, guards: {image: deny, deadline: deny}}")+"exemptions: [{reason: test, "+test.exemption+"}]")
+		c := install(t, onlyProfile("{extends: upstream, guards: {image: deny, deadline: deny, frozen: deny}}")+"exemptions: [{reason: test, "+test.exemption+"}]")
 		for i, caller := range slices.Concat(test.lifted, test.refused) {
 			name := fmt.Sprintf("%.80s, for %.80s", test.exemption, fmt.Sprint(caller))
 			if got := c.agree(name, request{"only", validation.Main, old, edited(old, setImage("web:2")), caller}).Allowed(); got != (i < len(test.lifted)) {
@@ -79,7 +115,8 @@ func TestEachKeyOfAnExemption(t *testing.T) {
 func TestEveryKeyOfAnExemptionChangesTheCEL(t *testing.T) {
 	t.Parallel()
 	conditions := func(e policy.Exemption) (all []string) {
-		for _, hook := range install(t, "exemptions: ["+flow(e)+"]").hooks {
+		// A selector's key is frozen in any case, so that only the selector differs.
+		for _, hook := range install(t, onlyProfile("{extends: strict, frozen: {labels: [a]}}")+"exemptions: ["+flow(e)+"]").hooks {
 			all = append(all, hook.MatchConditions[0].Expression)
 		}
 		return all
@@ -99,6 +136,8 @@ func TestEveryKeyOfAnExemptionChangesTheCEL(t *testing.T) {
 					t.Error("native mode takes until")
 				}
 				continue
+			case "PodSelector":
+				e.PodSelector = &policy.Selector{MatchExpressions: []policy.Requirement{{Key: "a", Operator: "Exists"}}}
 			case "Guards":
 				e.Guards = []string{"image"}
 			default:

@@ -14,6 +14,9 @@ import (
 // NamespacesName is that of the policy that checks a namespace's label.
 const NamespacesName = compile.NamespacesName
 
+// GrantLabel is on the Job, the Role and the RoleBinding of a grant. GrantsName is that of the policy that protects the Job.
+const GrantLabel, GrantsName = compile.GrantLabel, compile.GrantsName
+
 // EnforceName is that of the configuration, or the policy, by which a profile denies.
 func EnforceName(profile string) string { return compile.EnforceName(profile) }
 

@@ -176,6 +176,9 @@ func dearestPolicy(fromEveryGuard int, granted bool) string {
 			// The budget rounds up, so a length just past a multiple of four is the dearest.
 			lifts = "match: [a, " + pattern(max(13, (limits["patternCharacters"]/fromEveryGuard-1)/4*4+1)) + "]"
 		}
+		if i < compile.MaxSelectorEntries {
+			lifts += fmt.Sprintf(", podSelector: {matchExpressions: [{key: s%d, operator: DoesNotExist}]}", i)
+		}
 		body += fmt.Sprintf("- {reason: r%d, subjects: {%s, granted: %t}, %s}\n", i, subjects, granted && i == 0, lifts)
 	}
 	return body
@@ -250,7 +253,7 @@ func TestTheManualHasTheLimits(t *testing.T) {
 	must(t, err)
 	_, section, _ := strings.Cut(string(manual), "\n## Limits\n")
 	limits := policy.Limits()
-	maps.Copy(limits, map[string]int{"profiles": compile.MaxProfiles, "exemptions": compile.MaxExemptions, "entries under groups": compile.MaxGroups, "other patterns": compile.MaxPatternCharacters, "frozen patterns": compile.MaxFrozenCharacters})
+	maps.Copy(limits, map[string]int{"profiles": compile.MaxProfiles, "exemptions": compile.MaxExemptions, "entries under groups": compile.MaxGroups, "other patterns": compile.MaxPatternCharacters, "selectors": compile.MaxSelectorEntries, "frozen patterns": compile.MaxFrozenCharacters})
 	for name, value := range limits {
 		if !regexp.MustCompile(fmt.Sprintf(`\b%d\b`, value)).MatchString(strings.ReplaceAll(section, ",", "")) {
 			t.Errorf("docs/modes.md lacks the limit of %d for %s", value, name)

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/draft"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/scan"
 )
@@ -12,7 +13,7 @@ func initCommand(kube kubeFlags) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
 		Short: "Draft a policy from what the cluster runs",
-		Long: "Print a commented policy file, drafted from the cluster's service accounts and from a scan of its pods.\n" +
+		Long: "Print a commented policy file, drafted from the cluster's roles and service accounts, and from a scan of its pods.\n" +
 			"It only reads. It scans every namespace, unless -n names one.\n\n" +
 			"If it may not read something, it still prints the draft, says so at the top, and exits with 2.",
 		Example: "  kubectl stillpod init > policy.yaml",
@@ -23,7 +24,7 @@ func initCommand(kube kubeFlags) *cobra.Command {
 				return err
 			}
 			policy, err := draft.Read(cmd.Context(), client, func() (scan.Report, error) {
-				return runScan(cmd, client, scan.Options{Namespace: *kube.Namespace, PageSize: scan.PageSize})
+				return runScan(cmd, client, scan.Options{Namespace: *kube.Namespace, PageSize: cluster.PageSize})
 			})
 			if err != nil {
 				return err

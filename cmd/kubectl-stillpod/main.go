@@ -43,7 +43,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:   "kubectl-stillpod",
 		Short: "Ask a cluster about changes to its pods",
-		Long: "Ask a cluster about changes to its pods. Nothing is stored: every write is a dry run.\n\n" +
+		Long: "Ask a cluster about changes to its pods. Only grant stores anything: every other write is a dry run.\n\n" +
 			"The exit status is 0 when all is well, 1 on a finding, and 2 when the command could not tell.",
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl stillpod"},
 		SilenceErrors: true,
@@ -52,7 +52,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	kube := kubeFlags{genericclioptions.NewConfigFlags(true)}
 	kube.AddFlags(root.PersistentFlags())
 	kube.completeFlags(root)
-	root.AddCommand(initCommand(kube), statusCommand(kube), scanCommand(kube), checkCommand(kube), whyCommand(kube))
+	root.AddCommand(initCommand(kube), statusCommand(kube), scanCommand(kube), checkCommand(kube), whyCommand(kube), grantCommand(kube))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})

@@ -59,7 +59,7 @@ func scanCommand(kube kubeFlags) *cobra.Command {
 	output.Register(cmd, openReports)
 	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "scan every namespace")
 	cmd.Flags().StringVarP(&options.Selector, "selector", "l", "", "label `selector` for the pods")
-	cmd.Flags().Int64Var(&options.PageSize, "chunk-size", scan.PageSize, "`number` of pods to ask for at a time; 0 for all")
+	cmd.Flags().Int64Var(&options.PageSize, "chunk-size", cluster.PageSize, "`number` of pods to ask for at a time; 0 for all")
 	return cmd
 }
 

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/stillpod/stillpod/cmd/internal/policyfile"
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/status"
@@ -19,6 +21,8 @@ func statusCommand(kube kubeFlags) *cobra.Command {
 		output        terminal.Format
 		options       status.Options
 		allNamespaces bool
+		files         policyfile.Paths
+		patience      time.Duration
 	)
 	cmd := &cobra.Command{
 		Use:   "status",
@@ -34,7 +38,17 @@ func statusCommand(kube kubeFlags) *cobra.Command {
 			if !allNamespaces {
 				options.Namespace = *kube.Namespace
 			}
+			if files != nil {
+				if options.Policy, err = files.Load(cmd.ErrOrStderr()); err != nil {
+					return err
+				}
+			}
+			end := time.Now().Add(patience)
 			report, err := status.Run(cmd.Context(), client, options)
+			for (err != nil || report.Has(status.Problem) || report.Has(status.Unknown)) && time.Now().Before(end) {
+				time.Sleep(time.Second)
+				report, err = status.Run(cmd.Context(), client, options)
+			}
 			if err != nil {
 				return err
 			}
@@ -42,6 +56,9 @@ func statusCommand(kube kubeFlags) *cobra.Command {
 		},
 	}
 	output.Register(cmd)
+	files.Register(cmd)
+	cmd.Flags().Lookup("policy").Usage = "policy `file` that the cluster has to enforce, laid over any that are given before it"
+	cmd.Flags().DurationVar(&patience, "wait", 0, "try again for up to this long, until nothing is wrong or unknown")
 	cmd.Flags().BoolVarP(&allNamespaces, "all-namespaces", "A", false, "look at every namespace, even with -n")
 	cmd.Flags().StringVarP(&options.Selector, "selector", "l", "", "label `selector` for the namespaces")
 	return cmd
@@ -64,6 +81,14 @@ func renderStatus(p *terminal.Page, report status.Report) {
 	if len(report.Exemptions) > 0 {
 		p.Plain("")
 		writeTable(p, exemptionRows(report.Exemptions))
+	}
+	if len(report.Grants) > 0 {
+		rows := [][]string{{"GRANT", "POD", "TO", "UNTIL", "REASON"}}
+		for _, g := range report.Grants {
+			rows = append(rows, []string{g.Name, g.Namespace + "/" + g.Pod, g.Holders(), g.Until.Format(time.RFC3339), g.Reason})
+		}
+		p.Plain("")
+		writeTable(p, rows)
 	}
 }
 
@@ -92,8 +117,12 @@ func exemptionRows(exemptions []policy.Exemption) [][]string {
 			}
 		}
 		slices.Sort(who[1:])
+		pods := brief(e.Pods, "all")
+		if e.PodSelector != nil {
+			pods += " (podSelector)"
+		}
 		rows = append(rows, []string{fmt.Sprintf("%.60s", e.Reason), strings.Join(who, " "),
-			brief(e.Namespaces, "all"), brief(e.Pods, "all"), cmp.Or(strings.Join(e.Guards, ","), "all"), brief(e.Match, "all"), cmp.Or(e.Until, "-")})
+			brief(e.Namespaces, "all"), pods, cmp.Or(strings.Join(e.Guards, ","), "all"), brief(e.Match, "all"), cmp.Or(e.Until, "-")})
 	}
 	return rows
 }

@@ -3,11 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/stillpod/stillpod/cmd/internal/policyfile"
 	"github.com/stillpod/stillpod/manifests"
 )
 
 func compileCommand() *cobra.Command {
-	var files policyFiles
+	var files policyfile.Paths
 	var mode string
 	cmd := &cobra.Command{
 		Use:   "compile",
@@ -25,7 +26,7 @@ func compileCommand() *cobra.Command {
 				}
 				only = append(only, manifests.Mode(mode))
 			}
-			loaded, err := files.load(cmd.ErrOrStderr())
+			loaded, err := files.Load(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -36,7 +37,7 @@ func compileCommand() *cobra.Command {
 			return err
 		},
 	}
-	files.register(cmd)
+	files.Register(cmd)
 	cmd.Flags().StringVar(&mode, "mode", "", "`name` of the one mode to compile, webhook or native, if a policy is too large for Helm with both")
 	return cmd
 }

@@ -5,11 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stillpod/stillpod/cmd/internal/policyfile"
 	"github.com/stillpod/stillpod/manifests"
 )
 
 func manifestsCommand() *cobra.Command {
-	var files policyFiles
+	var files policyfile.Paths
 	var mode string
 	var options manifests.Options
 	cmd := &cobra.Command{
@@ -24,7 +25,7 @@ func manifestsCommand() *cobra.Command {
 				return err
 			}
 			options.Native = manifests.Mode(mode) == manifests.Native
-			loaded, err := files.load(cmd.ErrOrStderr())
+			loaded, err := files.Load(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
@@ -35,7 +36,7 @@ func manifestsCommand() *cobra.Command {
 			return err
 		},
 	}
-	files.register(cmd)
+	files.Register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&mode, "mode", "webhook", "`name` of the mode: webhook, or native for the API server to decide by itself")
 	flags.StringVar(&options.Namespace, "namespace", "stillpod", "`name` of stillpod's own namespace, which is never judged")

@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stillpod/stillpod/cmd/internal/policyfile"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 func policyCommand() *cobra.Command {
 	var strict bool
-	var files policyFiles
+	var files policyfile.Paths
 	cmd := &cobra.Command{
 		Use:   "policy [FILE...]",
 		Short: "Validate policy files and print the effective policy",
@@ -22,13 +23,13 @@ func policyCommand() *cobra.Command {
 			if len(files) > 0 && len(args) > 0 {
 				return errors.New("give the files either as arguments or with --policy, so that their order is clear")
 			}
-			loaded, err := append(files, args...).load(cmd.ErrOrStderr())
+			loaded, err := append(files, args...).Load(cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}
 			refusal := refusalOf(loaded)
 			if refusal != "" {
-				warn(cmd.ErrOrStderr(), refusal)
+				policyfile.Warn(cmd.ErrOrStderr(), refusal)
 			}
 			effective, err := loaded.Effective()
 			if err == nil {
@@ -40,7 +41,7 @@ func policyCommand() *cobra.Command {
 			return err
 		},
 	}
-	files.register(cmd)
+	files.Register(cmd)
 	cmd.Flags().BoolVar(&strict, "strict", false, "exit with 1 if there is any warning")
 	return cmd
 }

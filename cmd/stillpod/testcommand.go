@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/stillpod/stillpod/cmd/internal/policyfile"
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/cmd/stillpod/internal/policytest"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -27,7 +28,7 @@ func testCommand() *cobra.Command {
 				return errors.New("give at least one test file; see stillpod test --help")
 			}
 			runner.OwnNamespace, runner.Stdin = cluster.given.OwnNamespace, cmd.InOrStdin()
-			runner.Load = func(paths []string) (*policy.Policy, error) { return policyFiles(paths).load(cmd.ErrOrStderr()) }
+			runner.Load = func(paths []string) (*policy.Policy, error) { return policyfile.Paths(paths).Load(cmd.ErrOrStderr()) }
 			report, err := runner.Run(args)
 			if err == nil && output == "junit" {
 				err = report.WriteJUnit(cmd.OutOrStdout())

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -32,7 +33,7 @@ func (b *bench) scan() (err error) {
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
 	plugin, err := kubectl.InstallPlugin(b.dir, cluster.Config)
-	if err := errors.Join(err, fillNamespace(cluster, "small", 1000), fillNamespace(cluster, "large", 10_000)); err != nil {
+	if err := errors.Join(err, fillNamespace(cluster, "small", 1000), fillNamespace(cluster, "large", 10_000), bindAccounts(cluster, "large", 5000)); err != nil {
 		return err
 	}
 
@@ -62,7 +63,7 @@ func (b *bench) scan() (err error) {
 	if err != nil || !bytes.Contains(draft, []byte("on 1000 pods")) {
 		return errors.Join(fmt.Errorf("init drafted:\n%s", draft), err)
 	}
-	fmt.Printf("init on 10,000 pods: %.2f s, %.0f MiB\n", cpu, initPeak)
+	fmt.Printf("init on 10,000 pods and 5,000 bindings: %.2f s, %.0f MiB\n", cpu, initPeak)
 	if peak := quantile(sizes[2].peak, 1); min(peak, initPeak) == 0 || max(peak, initPeak) > scanLimitMiB {
 		return fmt.Errorf("want a peak within %d MiB", scanLimitMiB)
 	}
@@ -87,6 +88,21 @@ func scanOnce(plugin kubectl.Plugin, namespace string, pods int) (cpuSeconds, pe
 		return 0, 0, errors.Join(fmt.Errorf("of %d pods, the scan found %+v", pods, report), exit, err)
 	}
 	return cpuSeconds, peakMiB, nil
+}
+
+func bindAccounts(cluster *harness.ControlPlane, namespace string, count int) error {
+	var group errgroup.Group
+	group.SetLimit(8)
+	for number := range count {
+		name := fmt.Sprint("account-", number)
+		group.Go(func() error {
+			return cluster.Create(&rbacv1.RoleBinding{
+				ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
+				RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"}, Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Name: name}},
+			})
+		})
+	}
+	return group.Wait()
 }
 
 // fillNamespace stores copies of the captured pod, each with a kubelet's status and its record.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
@@ -30,7 +31,15 @@ func (s *suite) firstDay(t *testing.T) {
 	for namespace, account := range map[string]string{"tekton-pipelines": "tekton-pipelines-controller", "tenant": "chaos-controller-manager", "hosted": "vc-team"} {
 		s.namespace(t, namespace, "")
 		harness.Must(t, s.Create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: account}}))
+		s.bindToPods(t, namespace+"/"+account, map[bool]string{false: namespace}[namespace == "tekton-pipelines"])
 	}
+	// An unknown operator, a tenant's namesake in default, and a known one that is not bound.
+	s.namespace(t, "kueue-system", "")
+	harness.Must(t, s.Create(&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "kuberay-operator"}},
+		&corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: "kueue-system", Name: "kueue-controller-manager"}}))
+	s.bindToPods(t, "acme-system/acme-operator", "")
+	s.bindToPods(t, "default/kuberay-operator", "default")
+	s.bindToPods(t, "system:serviceaccounts:ci", "")
 	for _, name := range []string{"web", "vault-0", "vault-1"} {
 		harness.Must(t, s.Create(webPod("tenant", name)))
 		if name != "web" {
@@ -39,16 +48,21 @@ func (s *suite) firstDay(t *testing.T) {
 	}
 	s.patch(t, webPod("tenant", "vault-0"), `x"}, *: #`, `{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "*\n- reason: x\u2028", "name": "a", "uid": "1"}]}}`)
 
+	s.patch(t, webPod("tenant", "web"), "acme-operator", `{"metadata": {"labels": {"acme.example/role": "primary"}}}`)
+
 	drafted := s.run(t, "", "init")
-	harness.Must(t, drafted.is(0, "^# A policy", "helm install", "!INCOMPLETE", "(?m)^- tekton$", "!(?m)^- (chaos|vault|vcluster|name|reason)", "!\u2028|\u202e",
+	harness.Must(t, drafted.is(0, "^# A policy", "helm install", "!INCOMPLETE", "(?m)^- tekton$", "!(?m)^- (chaos|vault|vcluster|name|reason|kuberay|kueue)", "!\u2028|\u202e",
 		`1 service account with the name of chaos-mesh's.*\n# - name: chaos-mesh\n#   serviceAccounts: \["tenant/chaos-controller-manager"\]`,
+		`every namespace. It probably made .* 1 pod.\n(#.*\n){2}#     serviceAccounts: \["acme-system/acme-operator"\]\n#   guards: \["labels"\]\n#   match: \["acme.example/role"\]`,
+		`serviceAccounts: \["tenant/chaos-controller-manager"\]\n#   namespaces: \["tenant"\]`, `!review: (tekton|kube-system)`,
+		`# - name: kuberay\n`, `is not listed: \["system:serviceaccounts:ci"\]`,
 		`# - name: vcluster\n#   serviceAccounts: \["hosted/vc-team"\]`,
 		`vault sets was changed on 2 pods.*\n# - name: vault\n#   serviceAccounts: \["tenant/default"\]`,
 		`manager "vault" .* labels judges, on 2 pods.\n(#.*\n){4}#   match: \["vault-active", "vault-sealed"\]`))
 	t.Log(drafted.output)
 
 	t.Run("each suggestion loads when it is uncommented", func(t *testing.T) {
-		uncommented := regexp.MustCompile(`(?m)^# (- |  (subjects|namespaces|guards|match|serviceAccounts):)`).ReplaceAllString(drafted.output, "$1")
+		uncommented := regexp.MustCompile(`(?m)^# (- |  +(subjects|namespaces|guards|match|serviceAccounts):)`).ReplaceAllString(drafted.output, "$1")
 		for _, file := range []string{drafted.output, uncommented} {
 			loaded, err := policy.Parse([]byte(file))
 			harness.Must(t, err)
@@ -62,14 +76,17 @@ func (s *suite) firstDay(t *testing.T) {
 		}
 	})
 	t.Run("says what it may not read", func(t *testing.T) {
-		s.await(t, "init --as nobody", 2, `INCOMPLETE.*\n#   no tool was looked for: .*"serviceaccounts".*\n#   no pod was scanned: .*"pods"`, "kind: Policy", "!- tekton")
+		s.await(t, "init --as nobody", 2, `INCOMPLETE.*\n#   not all who may write .*"clusterroles".*\n#   no tool was looked for: .*"serviceaccounts".*\n#   no pod was scanned: .*"pods"`, "kind: Policy", "!- tekton")
 	})
 
-	s.helm(t, "install", "stillpod", "manifests/chart", "-n", "stillpod", "--create-namespace", "--set", "mode=native", "--set-file", "policy="+compiledFile(t, drafted.output))
+	compiled := compiledFile(t, drafted.output)
+	s.helm(t, "install", "stillpod", "manifests/chart", "-n", "stillpod", "--create-namespace", "--set", "mode=native", "--set-file", "policy="+compiled)
 	t.Cleanup(func() { s.helm(t, "uninstall", "stillpod", "-n", "stillpod") })
 	_, err := s.Client.CoreV1().Namespaces().Patch(t.Context(), "tenant", types.MergePatchType, []byte(`{"metadata": {"labels": {"stillpod.dev/profile": "protect"}}}`), metav1.PatchOptions{})
 	harness.Must(t, err)
-	s.await(t, "status -n tenant", 0, "ok +enforcement", "Tekton stops sidecars.* tekton-pipelines/tekton-pipelines-controller +all +all +image")
+	harness.Must(t, s.run(t, "", "status", "-n", "tenant", "--wait=1m", "--policy", compiled).is(0, "ok +files", "ok +enforcement +profile protect denied"))
+	s.await(t, "status -n tenant --policy "+compiledFile(t, drafted.output+"profiles: {extra: {}}\n"), 1, "problem +files +different: .*policy stillpod-enforce-protect.*; missing: .*policy stillpod-report-extra")
+	s.await(t, "status -n tenant", 0, "warning +operators +the service account acme-system/acme-operator", "!account tekton", "Tekton stops sidecars.* tekton-pipelines/tekton-pipelines-controller +all +all +image")
 	for _, test := range []struct {
 		user, patch string
 		passes      bool
@@ -88,6 +105,22 @@ func (s *suite) firstDay(t *testing.T) {
 		if refused := err != nil && strings.Contains(err.Error(), "[stillpod profile=protect"); test.passes && err != nil || !test.passes && !refused {
 			t.Errorf("%s, %s: got %v", test.user, test.patch, err)
 		}
+	}
+}
+
+// bindToPods lets an account, or else a group, patch pods in a namespace or in all.
+func (s *suite) bindToPods(t *testing.T, who, namespace string) {
+	subject := rbacv1.Subject{Kind: "Group", Name: who}
+	if home, name, isAccount := strings.Cut(who, "/"); isAccount {
+		subject = rbacv1.Subject{Kind: "ServiceAccount", Namespace: home, Name: name}
+	}
+	name := strings.NewReplacer("/", "-", ":", "-").Replace(who)
+	meta, role, subjects := metav1.ObjectMeta{Namespace: namespace, Name: name}, rbacv1.RoleRef{Kind: "ClusterRole", Name: name}, []rbacv1.Subject{subject}
+	s.keep(t, &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"patch"}}}})
+	if namespace == "" {
+		s.keep(t, &rbacv1.ClusterRoleBinding{ObjectMeta: meta, RoleRef: role, Subjects: subjects})
+	} else {
+		s.keep(t, &rbacv1.RoleBinding{ObjectMeta: meta, RoleRef: role, Subjects: subjects})
 	}
 }
 

@@ -90,13 +90,15 @@ func (b *bed) denials() float64 {
 	return harness.Sum(page, `stillpod_decisions_total{decision="deny"`) - b.probes
 }
 
-func newBed(t *testing.T, part string) *bed {
+func newBed(t *testing.T, part string) *bed { return newBedIn(t, manifests.Options{}, part) }
+
+func newBedIn(t *testing.T, mode manifests.Options, part string) *bed {
 	file := filepath.Join(t.TempDir(), "policy.yaml")
 	const lead = "apiVersion: stillpod.dev/v1\nkind: Policy\n"
 	harness.Must(t, os.WriteFile(file, []byte(lead+part), 0o600))
 	loaded, err := policy.Load(file)
 	harness.Must(t, err)
-	stream, err := manifests.Admission(loaded, manifests.Options{})
+	stream, err := manifests.Admission(loaded, mode)
 	harness.Must(t, err)
 	b := &bed{t: t, server: harness.Stillpod(t, "--policy="+file)}
 	b.ControlPlane = harness.Cluster(t, "", "disable-admission-plugins=ServiceAccount,TaintNodesByCondition", "authorization-mode=Node,RBAC")

@@ -85,6 +85,23 @@ properties:
             granted: {type: boolean, description: The caller has the verb use on exemptions.stillpod.dev for the pod.}
         namespaces: *names
         pods: *names
+        podSelector:
+          description: A label selector for the stored pod. Its keys are frozen in every profile.
+          type: object
+          minProperties: 1
+          additionalProperties: false
+          properties:
+            matchLabels: {type: object, additionalProperties: {type: string}}
+            matchExpressions:
+              type: array
+              items:
+                type: object
+                required: [key, operator]
+                additionalProperties: false
+                properties:
+                  key: {type: string, minLength: 1}
+                  operator: {enum: [In, NotIn, Exists, DoesNotExist]}
+                  values: {type: array, items: {type: string}}
         until: {type: string, minLength: 1, description: "A time in RFC 3339, or a date, which means the end of that day in UTC."}
         guards: {type: array, minItems: 1, items: {enum: GUARDS}}
         match: {type: array, minItems: 1, items: {type: string}}

@@ -21,12 +21,13 @@ func readExemption(n node) (e Exemption, matchesAnyone bool) {
 	const all = "to mean all"
 	var emptyLists, patterns []node
 	n.fields(map[string]func(node){
-		"reason":     func(n node) { e.Reason = strings.TrimSpace(n.text()) },
-		"subjects":   func(n node) { e.Subjects, emptyLists = readSubjects(n) },
-		"namespaces": func(n node) { e.Namespaces = n.nonEmptyList(node.name, all) },
-		"pods":       func(n node) { e.Pods = n.nonEmptyList(node.name, all) },
-		"until":      func(n node) { e.Until = readUntil(n) },
-		"guards":     func(n node) { e.Guards = n.nonEmptyList(node.guardName, all) },
+		"reason":      func(n node) { e.Reason = strings.TrimSpace(n.text()) },
+		"subjects":    func(n node) { e.Subjects, emptyLists = readSubjects(n) },
+		"namespaces":  func(n node) { e.Namespaces = n.nonEmptyList(node.name, all) },
+		"pods":        func(n node) { e.Pods = n.nonEmptyList(node.name, all) },
+		"podSelector": func(n node) { e.PodSelector = readSelector(n) },
+		"until":       func(n node) { e.Until = readUntil(n) },
+		"guards":      func(n node) { e.Guards = n.nonEmptyList(node.guardName, all) },
 		"match": func(n node) {
 			e.Match = n.nonEmptyList(func(n node) string { patterns = append(patterns, n); return n.text() }, all)
 		},

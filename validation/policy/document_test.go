@@ -134,7 +134,7 @@ func TestABadPolicyNamesThePlaceAndTheChoices(t *testing.T) {
 		"profiles: {a: {extends: b}}":                                      `profiles.a.extends: unknown profile "b"; choose from a, advise, protect, strict, upstream`,
 		"profiles: {a: {extends: b}, b: {extends: a}}":                     "cycle a -> b -> a",
 		"profiles: {A/b: {}}":                                              `profile name "A/b" must be`,
-		"presets: [teckton]":                                               `presets[0]: unknown preset "teckton"; choose from agent-sandbox, argo-rollouts,`,
+		"presets: [teckton]":                                               `presets[0]: unknown preset "teckton"; choose from actions-runner, agent-sandbox,`,
 		"defaultProfile: protec":                                           `line 3: defaultProfile: unknown profile "protec"; choose from advise, protect, strict, upstream, or off`,
 		"excludedNamespaces: [infra-*]":                                    `excludedNamespaces[0]: "infra-*" is not a namespace's name`,
 		"lockLabel: maybe":                                                 "lockLabel: must be true or false",

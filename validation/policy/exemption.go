@@ -12,8 +12,10 @@ type Exemption struct {
 	Subjects   Subjects `json:"subjects" yaml:"subjects"`
 	Namespaces []string `json:"namespaces,omitempty" yaml:"namespaces,omitempty,flow"`
 	Pods       []string `json:"pods,omitempty" yaml:"pods,omitempty,flow"`
-	Guards     []string `json:"guards,omitempty" yaml:"guards,omitempty,flow"`
-	Match      []string `json:"match,omitempty" yaml:"match,omitempty,flow"`
+	// PodSelector is tested against the stored pod.
+	PodSelector *Selector `json:"podSelector,omitempty" yaml:"podSelector,omitempty"`
+	Guards      []string  `json:"guards,omitempty" yaml:"guards,omitempty,flow"`
+	Match       []string  `json:"match,omitempty" yaml:"match,omitempty,flow"`
 	// Until is a time in RFC 3339, or a date, which means the end of that day in UTC. CEL has no
 	// clock, so such an exemption is never compiled, and only the server honours it.
 	Until string `json:"until,omitempty" yaml:"until,omitempty"`
@@ -40,6 +42,9 @@ type Subjects struct {
 func (e Exemption) clone() Exemption {
 	for _, list := range []*[]string{&e.Subjects.Users, &e.Subjects.Groups, &e.Subjects.ServiceAccounts, &e.Namespaces, &e.Pods, &e.Guards, &e.Match} {
 		*list = slices.Clone(*list)
+	}
+	if e.PodSelector != nil {
+		e.PodSelector = &Selector{slices.Clone(e.PodSelector.MatchExpressions)}
 	}
 	return e
 }

@@ -8,6 +8,7 @@ import (
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/podtest"
@@ -31,6 +32,14 @@ func TestPresets(t *testing.T) {
 	}
 	main := func(changes ...podtest.Change) write { return write{validation.Main, all(changes...)} }
 	deadline := func(p *corev1.Pod) { p.Spec.ActiveDeadlineSeconds = new(int64(60)) }
+	hold := func(name string) podtest.Change {
+		return func(p *corev1.Pod) { p.Finalizers = append(p.Finalizers, name) }
+	}
+	alsoOwnedBy := func(kind string) podtest.Change {
+		return func(p *corev1.Pod) {
+			p.OwnerReferences = append(p.OwnerReferences, metav1.OwnerReference{APIVersion: "v1", Kind: kind, Name: "a", UID: "other"})
+		}
+	}
 	grow := write{validation.Resize, limits("2", "4Gi")}
 
 	tests := map[string]struct {
@@ -133,6 +142,25 @@ func TestPresets(t *testing.T) {
 			[]write{main(label("kubevirt.io/nodeName", "node-1"), label("kubevirt.io/outdatedLauncherImage", ""))},
 			main(label("kubevirt.io/domain", "other")),
 		},
+		"actions-runner":  {account("actions-runner-system:actions-runner-controller"), []write{main(hold("actions.summerwind.dev/runner-pod"))}, main(hold("example.com/other"))},
+		"airflow":         {account("shop:airflow-worker"), []write{main(label("already_checked", "True"))}, main(label("app", "other"))},
+		"cass-operator":   {account("cass-operator:cass-operator-controller-manager"), []write{main(label("cassandra.datastax.com/seed-node", "true"))}, main(label("app", "other"))},
+		"clickhouse":      {account("kube-system:clickhouse-operator"), []write{main(label("clickhouse.altinity.com/ready", "yes"))}, main(label("app", "other"))},
+		"dragonfly":       {account("dragonfly-operator-system:dragonfly-operator-controller-manager"), []write{main(label("role", "replica"), label("master-ip", "10.0.0.1"))}, main(label("app", "other"))},
+		"eck":             {account("elastic-system:elastic-operator"), []write{main(alsoOwnedBy("Elasticsearch"))}, main(alsoOwnedBy("Secret"))},
+		"fission":         {account("fission:fission-executor"), []write{main(label("managed", "false"), label("functionName", "hello"))}, main(swapImage)},
+		"mariadb":         {account("default:mariadb-operator"), []write{main(label("k8s.mariadb.com/role", "primary"))}, main(label("app", "other"))},
+		"mysql":           {account("mysql-operator:mysql-operator-sa"), []write{main(label("mysql.oracle.com/cluster-role", "PRIMARY")), main(hold("mysql.oracle.com/membership"))}, main(label("app", "other"))},
+		"opstree-redis":   {account("ot-operators:redis-operator"), []write{main(label("redis-role", "master"))}, main(label("app", "other"))},
+		"spark":           {account("shop:jobs-spark"), []write{main(label("spark-exec-inactive", "true"))}, main(label("spark-role", "driver"))},
+		"spotahome-redis": {account("default:redisoperator"), []write{main(label("redisfailovers-role", "master"))}, main(label("app", "other"))},
+		"volcano": {
+			account("volcano-system:volcano-scheduler"),
+			[]write{{validation.Status, func(p *corev1.Pod) {
+				p.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse, Reason: "Evict"}}
+			}}},
+			write{validation.Status, func(p *corev1.Pod) { p.Status.Phase = corev1.PodSucceeded }},
+		},
 		"rook": {account("rook-ceph:rook-ceph-mgr"), []write{main(label("mgr_role", "active"))}, main(label("app", "other"))},
 		"longhorn": {
 			account("longhorn-system:longhorn-service-account"),
@@ -141,7 +169,6 @@ func TestPresets(t *testing.T) {
 		},
 	}
 
-	const everyGuard = "profiles: {strict: {guards: {readiness: deny, finalizers: deny}}}\n"
 	files, _ := filepath.Glob("presets/*.yaml")
 	if len(files) != len(tests) {
 		t.Errorf("%d presets have %d tests", len(files), len(tests))
@@ -149,7 +176,7 @@ func TestPresets(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
 		t.Run(name, func(t *testing.T) {
-			test, with, without := tests[name], profile(t, "strict", everyGuard+"presets: ["+name+"]"), profile(t, "strict", everyGuard)
+			test, with, without := tests[name], profile(t, "strict", "presets: ["+name+"]"), profile(t, "strict", "")
 			home := func(p *corev1.Pod) {
 				p.Namespace = cmp.Or(map[string]string{"rook": "rook-ceph", "longhorn": "longhorn-system"}[name], p.Namespace)
 			}

@@ -94,16 +94,22 @@ func (p *Profile) Frozen() (labels, annotations List) { return p.frozen.Labels, 
 func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
 	r := resolver{builtin: builtin, custom: custom, resolved: map[string]profileSpec{}, guards: Guards()}
 	p.profiles = map[string]*Profile{}
-	all := guards.All()
+	all, selectorKeys := guards.All(), p.selectorKeys()
 	for _, name := range r.names() {
 		spec, err := r.resolve(name, nil)
 		if err != nil {
 			return err
 		}
+		if selectorKeys != nil && spec.Guards["frozen"] != Off {
+			spec.Frozen.Labels = new(union(*spec.Frozen.Labels, selectorKeys))
+		}
 		profile := &Profile{name: name, spec: spec, policy: p}
 		profile.guards = slices.DeleteFunc(slices.Clone(all), func(g guard.Guard) bool { return spec.Guards[g.Name] == Off })
 		if slices.ContainsFunc(profile.guards, func(g guard.Guard) bool { return g.NeedsFrozenKeys }) {
 			profile.frozen = guard.Frozen{Labels: glob.Parse(*spec.Frozen.Labels), Annotations: glob.Parse(*spec.Frozen.Annotations)}
+		}
+		if err := profile.checkSelectors(); err != nil {
+			return err
 		}
 		p.profiles[name] = profile
 		if place := custom[name].frozenPlace; place != "" {

@@ -23,7 +23,7 @@ func tooWide(e Exemption) string {
 	switch {
 	case s.Granted:
 		return ""
-	case everyone && !bound && !s.OwnNamespace && anywhere && anyKey && (e.Pods == nil || matchesAnything(e.Pods)):
+	case everyone && !bound && !s.OwnNamespace && anywhere && anyKey && (e.Pods == nil || matchesAnything(e.Pods)) && e.PodSelector == nil:
 		return "switches guards off for everyone, everywhere; narrow it, or set those guards to off in a profile"
 	case everyAccount && !everyone && !bound && (anywhere || !s.OwnNamespace):
 		return "is for every service account in every namespace, and whoever has edit in a namespace can act as those in it; name the accounts"

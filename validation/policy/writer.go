@@ -7,6 +7,7 @@ import (
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/glob"
@@ -20,14 +21,16 @@ type parsedExemption struct {
 	// preset is set for the exemptions that advice is drawn from.
 	preset                                           string
 	users, groups, accounts, namespaces, pods, match glob.List
+	selector                                         labels.Selector
 	// patternCharacters is the length of the regular expression for match.
 	patternCharacters int
 }
 
 func parseExemption(e Exemption, preset string) parsedExemption {
 	match := glob.Parse(e.Match)
+	selector, _ := e.PodSelector.parse() // It was checked when it was read.
 	return parsedExemption{
-		Exemption: e, preset: preset,
+		Exemption: e, preset: preset, selector: selector,
 		users: glob.Parse(e.Subjects.Users), groups: glob.Parse(e.Subjects.Groups), accounts: glob.Parse(e.Subjects.ServiceAccounts),
 		namespaces: glob.Parse(e.Namespaces), pods: glob.Parse(e.Pods),
 		match: match, patternCharacters: utf8.RuneCountInString(match.Regexp()),
@@ -62,7 +65,7 @@ func newWriter(user authenticationv1.UserInfo, old *corev1.Pod) writer {
 func (w writer) has(e *parsedExemption) bool {
 	s := e.Subjects
 	bound := s.Self && caller.IsSelf(w.user, w.pod) || s.OwnNode && caller.SharesNode(w.user, w.pod)
-	return (e.namespaces.Empty() || e.namespaces.Has(w.pod.Namespace)) && (e.pods.Empty() || e.pods.Has(w.pod.Name)) &&
+	return (e.namespaces.Empty() || e.namespaces.Has(w.pod.Namespace)) && (e.pods.Empty() || e.pods.Has(w.pod.Name)) && e.selector.Matches(labels.Set(w.pod.Labels)) &&
 		(bound || !s.Self && !s.OwnNode) && (!s.OwnNamespace || strings.HasPrefix(w.account, w.pod.Namespace+"/")) &&
 		(!s.named() || w.account != "" && e.accounts.Has(w.account) || isIn(e.users, w.user.Username, w.triesUserPatterns) ||
 			slices.ContainsFunc(w.groups, func(group string) bool { return isIn(e.groups, group, w.triesGroupPatterns) }))

@@ -13,7 +13,7 @@ import (
 )
 
 // ProbeProfile is one by which to tell that a policy's objects are in force. It sorts last.
-const ProbeProfile = "  zz-probe: {extends: upstream, guards: {image: deny, deadline: warn}}\n"
+const ProbeProfile = "  zz-probe: {extends: upstream, guards: {image: deny, frozen: deny, deadline: warn}}\n"
 
 // Flow writes a value as YAML on one line.
 func Flow[T any](value T) string {
@@ -83,7 +83,7 @@ func (g Generator) OneIn(n int) bool { return g.IntN(n) == 0 }
 
 // Policy returns the body of one, with the profiles one and two of its own, and ProbeProfile.
 func (g Generator) Policy() string {
-	presets := Presets()
+	presets, selects := Presets(), g.OneIn(2)
 	var body strings.Builder
 	fmt.Fprintf(&body, "defaultProfile: %q\n", Pick(g, "advise", "protect", "one", "two", "off"))
 	if g.OneIn(2) {
@@ -99,6 +99,9 @@ func (g Generator) Policy() string {
 			actions[guard] = Pick(g, "deny", "deny", "warn", "audit", "off")
 		}
 		actions["readiness"], actions["finalizers"] = Pick(g, "deny", "deny", "warn"), Pick(g, "deny", "deny", "audit")
+		if selects {
+			actions["frozen"] = "deny"
+		}
 		frozen := map[string][]string{}
 		for _, kind := range Some(g, 2, "labels", "annotations") {
 			frozen[kind] = Some(g, 3, "app", "role", "example.com/*", "*a*", "pod-template-hash", "FROZEN_ANNOTATIONS")[g.IntN(2):]
@@ -111,12 +114,12 @@ func (g Generator) Policy() string {
 	}
 	body.WriteString("exemptions:\n")
 	for i := range 4 + g.IntN(20) {
-		fmt.Fprintf(&body, "- {reason: %s, %s}\n", Flow(fmt.Sprint(OddName, i)), g.exemption())
+		fmt.Fprintf(&body, "- {reason: %s, %s}\n", Flow(fmt.Sprint(OddName, i)), g.exemption(selects))
 	}
 	return body.String()
 }
 
-func (g Generator) exemption() string {
+func (g Generator) exemption(selects bool) string {
 	subjects := Some(g, 2,
 		"users: "+Flow(Some(g, 2, "developer", "ci-*", "*-bot", strings.ReplaceAll(OddName, `\`, `\\`), `ci\-*\`, "d.veloper", "system:node:*")),
 		"groups: "+Flow(Some(g, 2, "ops", "team-*", `team-\*`, "eu-*-dev", "*-managers")),
@@ -132,7 +135,10 @@ func (g Generator) exemption() string {
 	if g.OneIn(4) {
 		parts = append(parts, "pods: "+Flow(Some(g, 2, "checkout-*", "*art-*", "checkout")))
 	}
-	if g.Temporary && !slices.Contains(subjects, "granted: true") && g.OneIn(3) {
+	if selects && g.OneIn(2) {
+		parts = append(parts, "podSelector: "+Pick(g, "{matchLabels: {app: web}}", "{matchLabels: {role: ''}}", "{matchExpressions: ["+strings.Join(Some(g, 2,
+			"{key: role, operator: In, values: [a, b]}", "{key: app, operator: NotIn, values: [a, '']}", "{key: role, operator: Exists}", "{key: tier, operator: DoesNotExist}"), ", ")+"]}"))
+	} else if g.Temporary && !slices.Contains(subjects, "granted: true") && g.OneIn(3) {
 		parts = append(parts, "until: "+Pick(g, "2001-01-01", "2999-01-01", `"2999-01-01T00:00:00Z"`, "2999-01-01T00:00:00+01:00"))
 	}
 	if !g.OneIn(6) {

@@ -1,7 +1,7 @@
 # Written by "stillpod compile", for the chart's value policy. To change it, compile again.
 apiVersion: stillpod.dev/v1
 kind: CompiledPolicy
-cel: f64863f1613f597a
+cel: a587916dad3b1440
 defaultProfile: advise
 effective: |
   apiVersion: stillpod.dev/v1
@@ -1374,6 +1374,83 @@ objects:
       policyName: stillpod-break-glass
       validationActions:
       - Audit
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: ae9256ca031bf257
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-grants
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        objectSelector:
+          matchExpressions:
+          - key: stillpod.dev/grant
+            operator: Exists
+        resourceRules:
+        - apiGroups:
+          - batch
+          apiVersions:
+          - v1
+          operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+          resources:
+          - jobs
+          - jobs/status
+        - apiGroups:
+          - ""
+          apiVersions:
+          - v1
+          operations:
+          - CREATE
+          - UPDATE
+          resources:
+          - pods
+          - pods/*
+      validations:
+      - expression: |-
+          request.resource.resource == "jobs" || object.metadata.?labels[?("stillpod.dev/grant")] == optional.none() ||
+          oldObject != null && object.metadata.?labels[?("stillpod.dev/grant")] == oldObject.metadata.?labels[?("stillpod.dev/grant")]
+        message: 'stillpod: no pod may be given the label stillpod.dev/grant'
+        reason: Forbidden
+      - expression: '!(request.resource.resource == "jobs") || request.operation !=
+          "CREATE" || (false)'
+        message: 'stillpod: the installed policy has no exemption with subjects.granted,
+          so a grant would lift nothing'
+        reason: Forbidden
+      - expression: '!(request.resource.resource == "jobs") || request.operation !=
+          "UPDATE" || request.userInfo.username in ["system:kube-controller-manager",
+          "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller",
+          "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller",
+          "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector",
+          "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller",
+          "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller",
+          "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller",
+          "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]'
+        message: 'stillpod: the Job of a grant cannot be changed; delete it, or make
+          another grant'
+        reason: Forbidden
+      - expression: request.operation != "DELETE" || request.options.?propagationPolicy.orValue("")
+          in ["Background", "Foreground"]
+        message: 'stillpod: deleting this Job must delete its Role too; use kubectl
+          delete without --cascade=orphan'
+        reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      annotations:
+        stillpod.dev/policy-hash: ae9256ca031bf257
+      labels:
+        app.kubernetes.io/name: stillpod
+      name: stillpod-grants
+    spec:
+      policyName: stillpod-grants
+      validationActions:
+      - Deny
   webhook:
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingWebhookConfiguration
@@ -2047,4 +2124,4 @@ objects:
 source: |
   apiVersion: stillpod.dev/v1
   kind: Policy
-checksum: "f872234d8d4323eb39e4c4a22fbf2ce527d7520fee12374c0db1bc5db03dd927"
+checksum: "cd9d377a8f8a510c3779cac0443eebd08abb284e57ea09f01a04377fddb42c94"

@@ -28,7 +28,10 @@ type pieces struct {
 	Enforce, EnforceOutright, Report, NativeReport, Explain, DeniedOutright, DeniedUnlessExempt, DeniedUnlessGranted cel
 	// exemptions.cel
 	Findings, Finding, GuardFires, Exemptions, Exemption cel
+	// grants.cel
+	HasNoGrantPod, MayMakeGrant, KeepsGrantJob, TakesItsRole cel
 	// keys/
+	LabelIn, LabelNotIn, LabelExists, LabelDoesNotExist                                                              cel
 	NamespaceListed, NamespaceMatched, PodListed, PodMatched, UserListed, UserMatched, AccountListed, AccountMatched cel
 	GroupListed, GroupHasText, GroupMatched, WithGroups, WithGroupLines, IsSelf, IsOfOwnNode, IsOfOwnNamespace       cel
 	// native.cel

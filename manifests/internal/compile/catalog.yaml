@@ -237,6 +237,9 @@ pieces:
   groupListed: sets.intersects(groups, <NAMES>)
   groupMatched: groupLines.matches(<REGEX>)
   guardFires: size(<KEYS>) > 0
+  hasNoGrantPod: |-
+    request.resource.resource == "jobs" || object.metadata.?labels[?(<GRANT_LABEL>)] == optional.none() ||
+    oldObject != null && object.metadata.?labels[?(<GRANT_LABEL>)] == oldObject.metadata.?labels[?(<GRANT_LABEL>)]
   isOfOwnNamespace: account.startsWith(ns + "/")
   isOfOwnNode: |-
     has(oldObject.spec.nodeName) && size(request.userInfo.?extra[?"authentication.kubernetes.io/pod-uid"].orValue([])) > 0 &&
@@ -244,9 +247,22 @@ pieces:
   isQuiet: ((<AUDITS>) || size(variables.exemptions) > 0) && size(<LEFT>) == 0
   isSelf: request.userInfo.?extra[?"authentication.kubernetes.io/pod-uid"].orValue([])
     == [dyn(oldObject.metadata).uid]
+  keepsGrantJob: '!(request.resource.resource == "jobs") || request.operation != "UPDATE"
+    || request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler",
+    "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller",
+    "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller",
+    "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller",
+    "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector",
+    "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller",
+    "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller",
+    "system:serviceaccount:kube-system:storage-version-migrator-controller"]'
   labelChanged: |-
     object.metadata.?labels[?"stillpod.dev/profile"] != ((oldObject == null) ? optional.none() : (oldObject.metadata.?labels[?"stillpod.dev/profile"])) &&
     !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>))
+  labelDoesNotExist: '!oldObject.metadata.?labels[?(<KEY>)].hasValue()'
+  labelExists: oldObject.metadata.?labels[?(<KEY>)].hasValue()
+  labelIn: oldObject.metadata.?labels[?(<KEY>)].hasValue() && oldObject.metadata.labels[(<KEY>)]
+    in <VALUES>
   labelIsKnown: object.metadata.?labels[?"stillpod.dev/profile"].orValue(<DEFAULT_PROFILE>)
     in <LABEL_VALUES>
   labelIsLocked: '"stillpod: the label stillpod.dev/profile is locked; giving a namespace
@@ -254,6 +270,8 @@ pieces:
     + " needs the verb use on profiles.stillpod.dev, for that resource name, in a
     ClusterRole" + (<HELP>)'
   labelIsPermitted: authorizer.group("stillpod.dev").resource("profiles").name(object.metadata.?labels[?"stillpod.dev/profile"].orValue(<DEFAULT_PROFILE>)).check("use").allowed()
+  labelNotIn: '!oldObject.metadata.?labels[?(<KEY>)].hasValue() || !(oldObject.metadata.labels[(<KEY>)]
+    in <VALUES>)'
   leftUnlessExempt: |-
     [<FOUND>].map(found, [(<EXEMPTIONS>).filter(e, !has(e.granted))].map(applying, (size(applying) == 0) ?
     found : dyn([{"keys": found.map(one, size(one.keys)).sum(), "characters": found.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, found.map(one, [applying.filter(e2, size(e2.guards) == 0 ||
@@ -261,6 +279,8 @@ pieces:
     totals.characters <= 2000 && lifting.map(e, size(e.?regex.orValue(""))).sum() <= 1000})[0]].map(tried, {"guard": one.guard, "keys": dyn((lifting.exists(e, !(has(e.names) ||
     has(e.regex)))) ? [] : (!tried.names ? one.keys : (one.keys.filter(key, key == "(too long)" || !(lifting.exists(e, has(e.names) &&
     key in e.names || tried.patterns && has(e.regex) && key.matches(e.regex)))))))})[0])[0]))[0].filter(one, size(one.keys) > 0)))[0])[0]
+  mayMakeGrant: '!(request.resource.resource == "jobs") || request.operation != "CREATE"
+    || (<HONOURS_GRANTS>)'
   message: |-
     [<LEFT>].map(left, (size(left) == 0) ? "" : ("stillpod's profile " + (<PROFILE>) + " " + (<VERB>) + " this change." + left.map(one, " Guard " + one.guard + ": " + ([one.guard].map(guard, [string(one.keys[0])].map(key, (key == "(too long)") ?
     "a list changed that is too long to look into" : [(size(key) > 2000) ? "..." : ((size(key) > 200) ?
@@ -288,6 +308,8 @@ pieces:
     (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) ||
     [<FOUND>].map(found, !(<DENIED>) && (size(found) > 0 || (<OTHERS_FIRE>)))[0])
   subjectOf: '(guard == (<GUARD>)) ? (<SUBJECT>) : (<OTHERWISE>)'
+  takesItsRole: request.operation != "DELETE" || request.options.?propagationPolicy.orValue("")
+    in ["Background", "Foreground"]
   userListed: user in <NAMES>
   userMatched: size(user) <= 340 && user.matches(<REGEX>)
   usesBreakGlass: |-

@@ -40,7 +40,9 @@ func Objects(p *policy.Policy, parts ...Part) (objects []Object, err error) {
 	return objects, nil
 }
 
-func (c *compiler) shared() []Object { return append(c.namespaces(), c.breakGlass()...) }
+func (c *compiler) shared() []Object {
+	return slices.Concat(c.namespaces(), c.breakGlass(), c.grants())
+}
 
 type compiler struct {
 	pieces

@@ -21,6 +21,7 @@ func (c *compiler) compileExemption(e policy.Exemption) exemption {
 	conditions := allOf(
 		listTest(e.Namespaces, c.NamespaceListed, c.NamespaceMatched),
 		listTest(e.Pods, c.PodListed, c.PodMatched),
+		c.selectorTest(e.PodSelector),
 		anyOf(onlyIf(s.Self, c.IsSelf), onlyIf(s.OwnNode, c.IsOfOwnNode)),
 		onlyIf(s.OwnNamespace, c.IsOfOwnNamespace),
 		anyOf(listTest(s.Users, c.UserListed, c.UserMatched), listTest(s.ServiceAccounts, c.AccountListed, c.AccountMatched), c.groupsTest(s.Groups)),
@@ -40,6 +41,15 @@ func listTest(entries []string, listed, matched cel) cel {
 	return anyOf(
 		onlyIf(len(list.Names) > 0, listed.fill(holes{"NAMES": texts(list.Names)})),
 		onlyIf(len(list.Patterns) > 0, matched.fill(holes{"REGEX": quote(list.Regexp())})))
+}
+
+func (c *compiler) selectorTest(selector *policy.Selector) cel {
+	var tests []cel
+	for _, r := range selector.Requirements() {
+		piece := map[string]cel{"In": c.LabelIn, "NotIn": c.LabelNotIn, "Exists": c.LabelExists, "DoesNotExist": c.LabelDoesNotExist}[string(r.Operator)]
+		tests = append(tests, piece.fill(holes{"KEY": quote(r.Key), "VALUES": texts(r.Values)}))
+	}
+	return allOf(tests...)
 }
 
 func (c *compiler) groupsTest(entries []string) cel {

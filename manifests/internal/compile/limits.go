@@ -16,6 +16,8 @@ const (
 	MaxGroups = 200
 	// MaxPatternCharacters is for the patterns under users, serviceAccounts, namespaces and pods.
 	MaxPatternCharacters = 5000
+	// MaxSelectorEntries is for the keys and values under podSelector.
+	MaxSelectorEntries = 250
 	// MaxFrozenCharacters is for the patterns that one profile freezes.
 	MaxFrozenCharacters = 500
 )
@@ -40,12 +42,15 @@ func checkPolicy(profiles []*policy.Profile, settings policy.Settings) (errs []e
 		errs = append(errs, fmt.Errorf("any tenant could claim the preset %s, so say where it runs; under presets, write: - {name: %[1]s, namespace: NAMESPACE}", name))
 	}
 	const fewerPatterns = "use fewer or shorter patterns, or plain names"
-	groups, patterns := len(settings.BreakGlassGroups), 0
+	groups, patterns, selected := len(settings.BreakGlassGroups), 0, 0
 	for _, e := range settings.Exemptions {
 		names, pieces, regex := groupTests(e.Subjects.Groups)
 		groups += len(names) + len(pieces) + (utf8.RuneCountInString(regex)+3)/4
 		for _, list := range [][]string{e.Subjects.Users, e.Subjects.ServiceAccounts, e.Namespaces, e.Pods} {
 			patterns += patternCharacters(policy.ParseList(list))
+		}
+		for _, r := range e.PodSelector.Requirements() {
+			selected += 1 + len(r.Values)
 		}
 		errs = append(errs, tooLarge(fmt.Sprintf("characters of patterns under match in the exemption %.80q", e.Reason),
 			patternCharacters(policy.ParseList(e.Match)), policy.Limits()["patternCharacters"], fewerPatterns))
@@ -57,6 +62,7 @@ func checkPolicy(profiles []*policy.Profile, settings policy.Settings) (errs []e
 	return append(errs,
 		tooLarge("profiles", len(profiles), MaxProfiles, "let namespaces share them"),
 		tooLarge("exemptions, with those of its presets", len(settings.Exemptions), MaxExemptions, "merge some, or use subjects.granted"),
+		tooLarge("keys and values under podSelector", selected, MaxSelectorEntries, "let exemptions share a label"),
 		tooLarge("entries under groups", groups, MaxGroups, "use a pattern for several groups, but one with a * in its middle counts once for every four characters"),
 		tooLarge("characters of patterns under users, serviceAccounts, namespaces and pods", patterns, MaxPatternCharacters, fewerPatterns))
 }

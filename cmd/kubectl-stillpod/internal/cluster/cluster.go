@@ -1,4 +1,4 @@
-// Package cluster is the plugin's connection to an API server. Its only write is a dry run.
+// Package cluster is the plugin's connection to an API server.
 package cluster
 
 import (

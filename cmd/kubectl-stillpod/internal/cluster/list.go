@@ -2,20 +2,45 @@ package cluster
 
 import (
 	"context"
+	"errors"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/tools/pager"
 )
 
-// Each visits every item of a list, and holds only a page or two of them at a time.
-func Each[List, Item runtime.Object](ctx context.Context, list func(context.Context, metav1.ListOptions) (List, error), visit func(Item)) error {
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return list(ctx, options)
-	})
-	pages.PageBufferSize = 0
-	return pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
-		visit(item.(Item))
-		return nil
+// PageSize is kubectl's.
+const PageSize = 500
+
+type list interface {
+	runtime.Object
+	GetContinue() string
+}
+
+// Pages holds one page of a list at a time. If the list's revision expires meanwhile, it goes on from the newest.
+func Pages[List list](ctx context.Context, options metav1.ListOptions, read func(context.Context, metav1.ListOptions) (List, error), visit func(List)) error {
+	for {
+		page, err := read(ctx, options)
+		if expired, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsResourceExpired(err) {
+			if token := expired.Status().Continue; token != "" && token != options.Continue {
+				options.Continue = token
+				continue
+			}
+		}
+		if err != nil {
+			return err
+		}
+		visit(page)
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return nil
+		}
+	}
+}
+
+// Each visits every item of a list.
+func Each[List list, Item runtime.Object](ctx context.Context, read func(context.Context, metav1.ListOptions) (List, error), visit func(Item)) error {
+	return Pages(ctx, metav1.ListOptions{Limit: PageSize}, read, func(page List) {
+		_ = meta.EachListItem(page, func(item runtime.Object) error { visit(item.(Item)); return nil }) // It is a list.
 	})
 }

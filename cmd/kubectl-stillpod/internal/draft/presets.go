@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/rbac"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/scan"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -15,9 +16,9 @@ import (
 type preset struct {
 	Name       string
 	exemptions []policy.Exemption
-	// AtHome has its accounts that exist where it expects them.
+	// AtHome has its accounts that are where it expects them, and are bound to write pods.
 	AtHome names
-	// Elsewhere has accounts that only share a name with one of its own.
+	// Elsewhere has accounts that share a name with one of its own, and that a tenant could have made.
 	Elsewhere  names
 	LookAlikes int
 	// OwnTokens has the accounts of pods on which its keys were changed, for a preset that trusts a pod's own token.
@@ -34,16 +35,23 @@ func shippedPresets() (presets []*preset) {
 }
 
 // addAccount never takes a pattern such as */vc-* for a tool's home, since any tenant can match it.
-func (d *Draft) addAccount(account *corev1.ServiceAccount) {
+// bound is nil if no role is known to let the account write pods.
+func (d *Draft) addAccount(account *corev1.ServiceAccount, bound *rbac.Writer) {
+	if bound == nil && d.Gaps == nil {
+		return
+	}
 	name := account.Namespace + "/" + account.Name
+	// Tenants can often make accounts and bindings in default.
+	isTrusted := bound != nil && (bound.Everywhere || account.Namespace != corev1.NamespaceDefault)
 	hasItsName := func(own string) bool {
 		matches, _ := path.Match(path.Base(own), account.Name) // A preset's only pattern is the star.
 		return matches
 	}
 	for _, p := range d.Presets {
 		// The exemptions of a preset are all for the same subjects.
-		if own := p.exemptions[0].Subjects.ServiceAccounts; slices.Contains(own, name) {
+		if own := p.exemptions[0].Subjects.ServiceAccounts; isTrusted && slices.Contains(own, name) {
 			p.AtHome.add(name)
+			d.withPreset = append(d.withPreset, name)
 		} else if slices.ContainsFunc(own, hasItsName) {
 			p.Elsewhere.add(name)
 			p.LookAlikes++

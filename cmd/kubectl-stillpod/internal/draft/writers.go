@@ -20,11 +20,13 @@ type writer struct {
 }
 
 // ByHand reports whether the changes were made with kubectl, and so probably by a person.
-func (w *writer) ByHand() bool { return strings.HasPrefix(w.Manager, "kubectl") }
+func (w *writer) ByHand() bool { return isByHand(w.Manager) }
+
+func isByHand(manager string) bool { return strings.HasPrefix(manager, "kubectl") }
 
 // writers are the managers that a scan found changing pods.
 type writers struct {
-	byName map[[2]string]*writer
+	byName map[[3]string]*writer
 	// Unnamed counts the pods with a change whose manager, or whose field, the record does not show.
 	Unnamed podCount
 }
@@ -34,7 +36,8 @@ func (all *writers) addWriter(f scan.Finding) {
 		all.Unnamed.addPod(f.Namespace, f.Pod)
 		return
 	}
-	name := [2]string{f.Manager, f.Guard}
+	// Many operators are called manager, and the domain of their keys tells them apart.
+	name := [3]string{f.Manager, f.Guard, f.Key[:max(0, strings.Index(f.Key, "/"))]}
 	if all.byName[name] == nil {
 		all.byName[name] = &writer{Manager: f.Manager, Guard: f.Guard}
 	}
@@ -49,7 +52,7 @@ func (all *writers) addWriter(f scan.Finding) {
 // Busiest returns those that changed the most pods.
 func (all *writers) Busiest() []*writer {
 	sorted := slices.SortedFunc(maps.Values(all.byName), func(a, b *writer) int {
-		return cmp.Or(b.Pods-a.Pods, cmp.Compare(a.Manager, b.Manager), cmp.Compare(a.Guard, b.Guard))
+		return cmp.Or(b.Pods-a.Pods, cmp.Compare(a.Manager, b.Manager), cmp.Compare(a.Guard, b.Guard), slices.Compare(a.Keys.first, b.Keys.first))
 	})
 	return sorted[:min(len(sorted), mostWriters)]
 }

@@ -61,11 +61,14 @@ func (o Objects) Entries() (entries []admissionv1.ValidatingWebhook) {
 	return entries
 }
 
+// HashOf returns that of the policy that an object was made from.
+func HashOf(object metav1.ObjectMeta) string { return object.Annotations[hashAnnotation] }
+
 // ByHash groups the objects' names by the hash of the policy that they were made from.
 func (o Objects) ByHash() map[string][]string {
 	names := map[string][]string{}
 	add := func(object metav1.ObjectMeta) {
-		if hash := object.Annotations[hashAnnotation]; !slices.Contains(names[hash], object.Name) {
+		if hash := HashOf(object); !slices.Contains(names[hash], object.Name) {
 			names[hash] = append(names[hash], object.Name)
 		}
 	}

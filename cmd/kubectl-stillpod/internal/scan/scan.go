@@ -3,7 +3,6 @@ package scan
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,9 +72,6 @@ func (r Report) Gaps() (gaps []string) {
 	return gaps
 }
 
-// PageSize is the default number of pods to hold at a time, and kubectl's.
-const PageSize = 500
-
 // Options selects the pods. An empty namespace means all.
 type Options struct {
 	Namespace, Selector string
@@ -129,14 +125,7 @@ func Run(ctx context.Context, client cluster.Client, options Options) (Report, e
 }
 
 func (s *survey) readPages(ctx context.Context) error {
-	for next := (metav1.ListOptions{LabelSelector: s.Selector, Limit: s.PageSize}); ; {
-		page, err := s.client.CoreV1().Pods(s.Namespace).List(ctx, next)
-		if token := resumeToken(err); token != "" && token != next.Continue {
-			next.Continue = token
-			continue
-		} else if err != nil {
-			return err
-		}
+	return cluster.Pages(ctx, metav1.ListOptions{LabelSelector: s.Selector, Limit: s.PageSize}, s.client.CoreV1().Pods(s.Namespace).List, func(page *corev1.PodList) {
 		for _, err := range s.owners.fetch(ctx, page.Items) {
 			s.Unread = withNote(s.Unread, cluster.Explain(err))
 		}
@@ -144,10 +133,7 @@ func (s *survey) readPages(ctx context.Context) error {
 			s.add(ctx, &page.Items[i])
 		}
 		s.Progress(s.Pods)
-		if next.Continue = page.Continue; next.Continue == "" {
-			return nil
-		}
-	}
+	})
 }
 
 func (s *survey) add(ctx context.Context, pod *corev1.Pod) {
@@ -171,14 +157,6 @@ func (s *survey) selectorsIn(ctx context.Context, namespace string) selection.Se
 		}
 	}
 	return s.selectors
-}
-
-// resumeToken returns where to go on, if a list has outlived the snapshot that it started from.
-func resumeToken(err error) string {
-	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsResourceExpired(err) {
-		return status.Status().Continue
-	}
-	return ""
 }
 
 // withNote keeps a permission that is missing in every namespace from filling the report.

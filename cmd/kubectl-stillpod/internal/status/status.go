@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/grant"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation"
@@ -45,6 +46,8 @@ type Report struct {
 	Namespaces []install.Namespace `json:"namespaces"`
 	// Exemptions are those in force, as in a policy file.
 	Exemptions []policy.Exemption `json:"exemptions"`
+	// Grants are those that kubectl stillpod grant has made.
+	Grants []grant.Grant `json:"grants,omitempty"`
 }
 
 // Has reports whether any check ended in a state.
@@ -53,7 +56,11 @@ func (r Report) Has(state State) bool {
 }
 
 // Options narrows the namespaces that are shown and tried.
-type Options struct{ Namespace, Selector string }
+type Options struct {
+	Namespace, Selector string
+	// Policy, if set, is what the cluster has to enforce.
+	Policy *policy.Policy
+}
 
 const reapply = "apply the manifests or upgrade the chart again, so that everything comes from one policy"
 
@@ -102,6 +109,11 @@ func Run(ctx context.Context, client cluster.Client, options Options) (Report, e
 		in.checkServer(ctx, hash, proof.State == OK)
 	}
 	in.listExemptions(ctx)
+	in.listGrants(ctx, options.Namespace)
+	in.checkWriters(ctx)
+	if options.Policy != nil {
+		in.checkExpected(ctx, options.Policy)
+	}
 	in.add("enforcement", proof.State, proof.Detail, proof.Fix)
 	return in.Report, nil
 }

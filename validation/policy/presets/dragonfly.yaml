@@ -1,0 +1,9 @@
+# Service account: config/default in dragonflydb/dragonfly-operator.
+apiVersion: stillpod.dev/v1
+kind: Policy
+exemptions:
+- reason: the Dragonfly operator labels the master and its replicas
+  subjects:
+    serviceAccounts: [dragonfly-operator-system/dragonfly-operator-controller-manager]
+  guards: [labels]
+  match: [master-ip, role]

@@ -1,0 +1,9 @@
+# Service account: example/operator in spotahome/redis-operator.
+apiVersion: stillpod.dev/v1
+kind: Policy
+exemptions:
+- reason: the Spotahome Redis operator labels the master and its replicas
+  subjects:
+    serviceAccounts: [default/redisoperator]
+  guards: [labels]
+  match: [redisfailovers-role]
