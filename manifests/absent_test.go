@@ -9,7 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/guardtest"
 )
 
 // eachFieldCleared yields the pod with one field cleared, or one list cut short, for each that is set.

@@ -56,8 +56,8 @@ type cluster struct {
 	policies []registration.ValidatingAdmissionPolicy
 	env      *cel.Env
 	programs map[string]cel.Program
-	// dearest is the most steps that an expression has taken since it was last set to zero.
-	dearest uint64
+	// mostSteps is the most steps that an expression has taken since it was last set to zero.
+	mostSteps uint64
 	// granted is the authorizer's answer, and asked has what it was asked.
 	granted bool
 	asked   []string
@@ -205,7 +205,7 @@ func (c *cluster) evaluate(expression string, input map[string]any) ref.Val {
 	if c.evaluating = false; err != nil {
 		c.t.Fatal(c.trying, ": ", err)
 	}
-	c.dearest = max(c.dearest, *details.ActualCost())
+	c.mostSteps = max(c.mostSteps, *details.ActualCost())
 	return result
 }
 

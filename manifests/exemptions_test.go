@@ -12,7 +12,7 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
-	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/guardtest"
 )
 
 func account(name, podUID, node string) authenticationv1.UserInfo {
@@ -116,7 +116,7 @@ func TestEveryKeyOfAnExemptionChangesTheCEL(t *testing.T) {
 	t.Parallel()
 	conditions := func(e policy.Exemption) (all []string) {
 		// A selector's key is frozen in any case, so that only the selector differs.
-		for _, hook := range install(t, onlyProfile("{extends: strict, frozen: {labels: [a]}}")+"exemptions: ["+flow(e)+"]").hooks {
+		for _, hook := range install(t, onlyProfile("{extends: upstream, guards: {image: deny, frozen: deny}, frozen: {labels: [a]}}")+"exemptions: ["+flow(e)+"]").hooks {
 			all = append(all, hook.MatchConditions[0].Expression)
 		}
 		return all

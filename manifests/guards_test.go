@@ -12,7 +12,7 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
-	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/guardtest"
 )
 
 func TestEachGuardsExamples(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"github.com/stillpod/stillpod/manifests/internal/compile"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
-	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/guardtest"
 )
 
 const (
@@ -155,9 +155,9 @@ func TestMatchIsTriedWithinItsLimits(t *testing.T) {
 	}
 }
 
-// dearestPolicy is at every limit on a policy. All its exemptions are for dearestCaller, who is found last
+// costliestPolicy is at every limit on a policy. All its exemptions are for costliestCaller, who is found last
 // in each. So many of them are from every guard, and share the most patterns under match.
-func dearestPolicy(fromEveryGuard int, granted bool) string {
+func costliestPolicy(fromEveryGuard int, granted bool) string {
 	limits := policy.Limits()
 	// pattern is one whose regular expression has this length.
 	pattern := func(length int) string { return "'" + strings.Repeat("z", length-12) + "*'" }
@@ -173,7 +173,7 @@ func dearestPolicy(fromEveryGuard int, granted bool) string {
 		}
 		lifts := "guards: [debug], match: [a]"
 		if i < fromEveryGuard {
-			// The budget rounds up, so a length just past a multiple of four is the dearest.
+			// The budget rounds up, so a length just past a multiple of four is the costliest.
 			lifts = "match: [a, " + pattern(max(13, (limits["patternCharacters"]/fromEveryGuard-1)/4*4+1)) + "]"
 		}
 		if i < compile.MaxSelectorEntries {
@@ -184,7 +184,7 @@ func dearestPolicy(fromEveryGuard int, granted bool) string {
 	return body
 }
 
-func dearestCaller() authenticationv1.UserInfo {
+func costliestCaller() authenticationv1.UserInfo {
 	groups := numbered("g", policy.Limits()["groups"])
 	for i := range groups {
 		groups[i] = fmt.Sprintf("%-*s", policy.Limits()["groupCharacters"]/len(groups)-1, groups[i])
@@ -192,9 +192,9 @@ func dearestCaller() authenticationv1.UserInfo {
 	return user("system:serviceaccount:shop:"+strings.Repeat("a", 313), groups...)
 }
 
-// dearestUpdates have lists and maps of these sizes. In each, every guard of the endpoint does all its work. Unless
+// costliestUpdates have lists and maps of these sizes. In each, every guard of the endpoint does all its work. Unless
 // overflowing, they fire on as many keys as match is tried on. If overflowing, they fire on all that they can.
-func dearestUpdates(list, entries int, overflowing bool) []request {
+func costliestUpdates(list, entries int, overflowing bool) []request {
 	limits, long := policy.Limits(), strings.Repeat("k", 29)
 	changed := min(entries, limits["listEntries"])
 	fired := func(quiet, loud change) change { return map[bool]change{false: quiet, true: loud}[overflowing] }
@@ -206,7 +206,7 @@ func dearestUpdates(list, entries int, overflowing bool) []request {
 	var requests []request
 	add := func(subresource validation.Subresource, given, change change) {
 		old := edited(guardtest.Pod(), givenMetadata, given)
-		requests = append(requests, request{"only", subresource, old, edited(old, change), dearestCaller()})
+		requests = append(requests, request{"only", subresource, old, edited(old, change), costliestCaller()})
 	}
 	for _, operator := range []corev1.TolerationOperator{exists, "Gt"} {
 		add(main, all(containers(list, "web:1"), tolerate(strings.Repeat("t", limits["keyCharacters"]/list-2), list, operator, "")),
@@ -229,16 +229,16 @@ func TestEveryLimitAtOnceStaysWithinTheBudget(t *testing.T) {
 	limits := policy.Limits()
 	for _, granted := range []bool{false, true} {
 		for _, fromEveryGuard := range []int{limits["matchers"], compile.MaxExemptions} {
-			c := install(t, dearestPolicy(fromEveryGuard, granted))
+			c := install(t, costliestPolicy(fromEveryGuard, granted))
 			list, entries := limits["listEntries"], limits["mapEntries"]
 			if c.granted = granted; granted {
 				list, entries = limits["grantedListEntries"], limits["grantedMapEntries"]/2
 			}
 			var steps []uint64
-			for _, r := range append(dearestUpdates(list, entries, false), dearestUpdates(list, entries, true)...) {
-				c.dearest = 0
+			for _, r := range append(costliestUpdates(list, entries, false), costliestUpdates(list, entries, true)...) {
+				c.mostSteps = 0
 				c.agree(string(r.subresource), r)
-				steps = append(steps, c.dearest)
+				steps = append(steps, c.mostSteps)
 			}
 			t.Logf("with %d exemptions from every guard, and a grant (%t): %d", fromEveryGuard, granted, steps)
 			if slices.Max(steps) > 950_000 || granted != (c.asked != nil) {

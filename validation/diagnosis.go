@@ -23,8 +23,8 @@ const (
 	OriginUnknown   Origin = "unknown"
 )
 
-// Circumstances is what [Update.Diagnose] cannot tell from the pods.
-type Circumstances struct {
+// DiagnoseOptions is what [Update.Diagnose] cannot tell from the pods.
+type DiagnoseOptions struct {
 	Now time.Time
 	// ByKubernetes is set if the caller is one of Kubernetes' own components.
 	ByKubernetes bool
@@ -43,7 +43,7 @@ type Diagnosis struct {
 
 // Diagnose reads the pods' managedFields, so the new pod must be as a mutating webhook receives it.
 // It is for an update that has violations.
-func (u Update) Diagnose(c Circumstances) Diagnosis {
+func (u Update) Diagnose(c DiagnoseOptions) Diagnosis {
 	report := origin.Trace(origin.Update{Subresource: string(u.subresource), Old: u.old, New: u.sent, Now: c.Now}, u.refuses())
 	plugins := u.findPlugins(report.Findings)
 	by := func(who origin.Origin) []origin.Finding {

@@ -105,7 +105,7 @@ func TestDiagnose(t *testing.T) {
 		},
 	} {
 		old, new := podtest.Pair(test.given, test.change)
-		d := validation.NewUpdate(test.subresource, old, new).Diagnose(validation.Circumstances{Now: podtest.Started().Add(now * time.Minute), ByKubernetes: test.byKubernetes})
+		d := validation.NewUpdate(test.subresource, old, new).Diagnose(validation.DiagnoseOptions{Now: podtest.Started().Add(now * time.Minute), ByKubernetes: test.byKubernetes})
 		advice := strings.Join(d.Advice, "; ")
 		if got := fmt.Sprintf("%s %s %t", d.Origin, d.Cause, d.Blameless); got != test.want || !strings.Contains(advice, test.says) ||
 			strings.Contains(advice, "old client") != (d.Cause == validation.CauseOldClient) {

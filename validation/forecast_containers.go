@@ -1,7 +1,6 @@
 package validation
 
 import (
-	"iter"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -25,30 +24,16 @@ func (e *Effect) forecastContainers(u Update) {
 		return
 	}
 	node := newNodeView(old)
-	for before, after := range pairs(old.Spec.InitContainers, new.Spec.InitContainers) {
+	for i, before := range diff.Containers(old.Spec.InitContainers, new.Spec.InitContainers) {
+		after := &new.Spec.InitContainers[i]
 		e.forecastContainer(u, before, after, node.initContainer(before))
 	}
-	for before, after := range pairs(old.Spec.Containers, new.Spec.Containers) {
+	for i, before := range diff.Containers(old.Spec.Containers, new.Spec.Containers) {
+		after := &new.Spec.Containers[i]
 		e.forecastContainer(u, before, after, node.container(before))
 	}
 	e.ResizesPod = u.subresource == Resize &&
 		(!diff.Equal(old.Spec.Resources, new.Spec.Resources) || !diff.Equal(&old.Spec.Volumes, &new.Spec.Volumes))
-}
-
-// pairs yields each container that is in both lists.
-func pairs(old, new []corev1.Container) iter.Seq2[*corev1.Container, *corev1.Container] {
-	return func(yield func(before, after *corev1.Container) bool) {
-		stored := containersByName(old)
-		for i := range new {
-			before := stored[new[i].Name]
-			if i < len(old) && old[i].Name == new[i].Name {
-				before = &old[i] // in case the name repeats
-			}
-			if before != nil && !yield(before, &new[i]) {
-				return
-			}
-		}
-	}
 }
 
 func (e *Effect) forecastContainer(u Update, before, after *corev1.Container, now stage) {

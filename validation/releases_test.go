@@ -20,8 +20,12 @@ func TestTheManualAndTheModuleHaveTheSupportedReleases(t *testing.T) {
 		}
 		all = append(all, text...)
 	}
-	for _, found := range regexp.MustCompile(`(?:Kubernetes|knows) (1\.\d+ to 1\.\d+)`).FindAllSubmatch(all, -1) {
-		if string(found[1]) != validation.OldestRelease+" to "+validation.NewestRelease {
+	ranges := regexp.MustCompile(`\b(1\.[1-9]\d)\s*(?:to|through|until|up to|[-–])\s*(1\.[1-9]\d)\b`).FindAllSubmatch(all, -1)
+	if len(ranges) < 3 {
+		t.Errorf("the manual gives the range only %d times", len(ranges))
+	}
+	for _, found := range ranges {
+		if string(found[1]) != validation.OldestRelease || string(found[2]) != validation.NewestRelease {
 			t.Errorf("the manual says %s", found[0])
 		}
 	}

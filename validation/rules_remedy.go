@@ -105,7 +105,8 @@ func firstReleaseToResize(old, new *corev1.PodSpec) string {
 	if new.Resources != nil {
 		release = "1.36"
 	}
-	for before, after := range pairs(old.InitContainers, new.InitContainers) {
+	for i, before := range diff.Containers(old.InitContainers, new.InitContainers) {
+		after := &new.InitContainers[i]
 		if !isSidecar(before) && !diff.Equal(&before.Resources, &after.Resources) {
 			release = "1.36"
 		}

@@ -57,14 +57,20 @@ func checkConditions(r *reporter, broken rule, path *field.Path, old, new []core
 	}
 }
 
-// podIPs returns the list that the API server keeps: where the two disagree, podIP wins.
-func podIPs(status *corev1.PodStatus) []string {
-	var ips []string
-	for _, entry := range status.PodIPs {
-		ips = append(ips, entry.IP)
+// AlignPodIPs makes podIP and podIPs agree, as the API server does. Where they differ, podIP wins.
+func AlignPodIPs(status *corev1.PodStatus) {
+	if status.PodIP != "" && (len(status.PodIPs) == 0 || status.PodIPs[0].IP != status.PodIP) {
+		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
+	} else if len(status.PodIPs) > 0 {
+		status.PodIP = status.PodIPs[0].IP
 	}
-	if status.PodIP != "" && (len(ips) == 0 || ips[0] != status.PodIP) {
-		return []string{status.PodIP}
+}
+
+func podIPs(status *corev1.PodStatus) (ips []string) {
+	aligned := *status
+	AlignPodIPs(&aligned)
+	for _, entry := range aligned.PodIPs {
+		ips = append(ips, entry.IP)
 	}
 	return ips
 }

@@ -59,3 +59,12 @@ func TestLikelyCause(t *testing.T) {
 		}
 	}
 }
+
+func ExampleChangedFields() {
+	old := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "web:1"}}}}
+	new := old.DeepCopy()
+	new.Labels, new.Spec.Containers[0].Image = map[string]string{"tier": "front"}, "web:2"
+	new.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: "{}"}
+	fmt.Println(validation.ChangedFields(old, new))
+	// Output: [metadata.labels[tier] spec.containers[0].image]
+}

@@ -35,7 +35,7 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 	}
 
 	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.policy.IsControlPlane(request.User)
-	diagnosis := update.Diagnose(validation.Circumstances{Now: time.Now(), ByKubernetes: byKubernetes})
+	diagnosis := update.Diagnose(validation.DiagnoseOptions{Now: time.Now(), ByKubernetes: byKubernetes})
 	isRemedy := func(line string) bool { return strings.HasPrefix(line, "instead: ") }
 	lines := slices.DeleteFunc(decision.Describe(policy.Warn, validation.Effect{}), func(line string) bool { return isRemedy(line) && diagnosis.Blameless })
 	remedy := strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !isRemedy(line) }), "; ")

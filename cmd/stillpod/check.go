@@ -15,6 +15,7 @@ import (
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/cmd/internal/verdict"
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 type checkFlags struct {
@@ -94,7 +95,7 @@ func (f *checkFlags) read(cmd *cobra.Command, args []string) (request podfile.Re
 		request.Subresource = validation.Subresource(f.subresource)
 	}
 	if f.user != "" {
-		request.User = authenticationv1.UserInfo{Username: f.user, Groups: verdict.ImpliedGroups(f.user)}
+		request.User = authenticationv1.UserInfo{Username: f.user, Groups: policy.ImpliedGroups(f.user)}
 	}
 	request.User.Groups = append(request.User.Groups, f.groups...)
 	return request, err

@@ -101,7 +101,7 @@ func TestOriginIsNeverWrong(t *testing.T) {
 				} else if c.Subresource == validation.Main {
 					record = annotated[old.Name]
 				}
-				got := validation.NewUpdate(c.Subresource, old, with(sent, record)).Diagnose(validation.Circumstances{Now: time.Now()})
+				got := validation.NewUpdate(c.Subresource, old, with(sent, record)).Diagnose(validation.DiagnoseOptions{Now: time.Now()})
 				if err == nil && got.Origin != want && got.Origin != validation.OriginUnknown {
 					err = fmt.Errorf("with %s, the origin is %s, but stillpod says %q", name, want, got.Advice)
 				}

@@ -25,7 +25,7 @@ func diagnose(t *testing.T, old, new *core.Pod) string {
 	if len(update.Errors()) == 0 {
 		return ""
 	}
-	d := update.Diagnose(validation.Circumstances{})
+	d := update.Diagnose(validation.DiagnoseOptions{})
 	return string(d.Cause) + ": " + strings.Join(d.Advice, "; ")
 }
 

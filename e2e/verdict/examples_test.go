@@ -9,7 +9,7 @@ import (
 	"github.com/stillpod/stillpod/e2e/internal/harness"
 	"github.com/stillpod/stillpod/e2e/internal/policygen"
 	"github.com/stillpod/stillpod/validation/policy"
-	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/guardtest"
 )
 
 // TestEachGuardsExamples pins down the keys that a guard's CEL gives: a caller who is exempt for

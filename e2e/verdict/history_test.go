@@ -23,8 +23,11 @@ import (
 func TestHistorySaysWhatHappened(t *testing.T) {
 	dir := t.TempDir()
 	auditLog, auditPolicy := filepath.Join(dir, "audit.log"), filepath.Join(dir, "audit-policy.yaml")
-	harness.Must(t, os.WriteFile(auditPolicy, []byte(`{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [
-		{level: RequestResponse, namespaces: [whole], resources: [{resources: [pods, pods/*]}]}, {level: Metadata, resources: [{resources: [pods, pods/*]}]}]}`), 0o600))
+	harness.Must(t, os.WriteFile(auditPolicy, []byte(`apiVersion: audit.k8s.io/v1
+kind: Policy
+rules:
+- {level: RequestResponse, namespaces: [whole], resources: [{resources: [pods, pods/*]}]}
+- {level: Metadata, resources: [{resources: [pods, pods/*]}]}`), 0o600))
 	s := newStage(t, "", "audit-policy-file="+auditPolicy, "audit-log-path="+auditLog)
 	in := s.install(t, "profiles:\n"+probeProfile+`exemptions:
 - {reason: "the job. Guard labels", subjects: {users: [ci]}, guards: [image]}

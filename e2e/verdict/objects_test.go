@@ -61,7 +61,9 @@ func TestEveryExpressionTypeChecks(t *testing.T) {
 		for _, annotation := range p.Spec.AuditAnnotations {
 			check(context, p.Name+" "+annotation.Key, annotation.ValueExpression)
 		}
-		check(context, p.Name, p.Spec.MatchConditions[0].Expression)
+		for _, condition := range p.Spec.MatchConditions {
+			check(context, p.Name, condition.Expression)
+		}
 	}
 
 	onPods := policies[0].DeepCopy()

@@ -235,6 +235,9 @@ func (s stored) agree(t *testing.T, profileName string, subresource validation.S
 			want = decision
 		}
 		switch refusal, warned := fmt.Sprint(got.err), profile.Tag(want, policy.Warn).Guards; {
+		// The server decodes no extreme quantity, so there only the verdict is the same.
+		case setUp == up && strings.Contains(refusal+got.warnings, "is out of range"):
+			right = (got.err == nil) == want.Allowed()
 		case want.Allowed() && setUp == native:
 			right = got.err == nil && slices.Equal(policy.ParseTag(got.warnings).Guards, warned)
 		case want.Allowed():

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 
@@ -57,4 +58,18 @@ func (p *Policy) builtinFor(user authenticationv1.UserInfo) *Exemption {
 	default:
 		return nil
 	}
+}
+
+// ImpliedGroups returns those that follow from a name. Without its own, a kubelet would be taken for a stranger.
+func ImpliedGroups(name string) (groups []string) {
+	if account, isAccount := caller.ServiceAccount(authenticationv1.UserInfo{Username: name}); isAccount {
+		namespace, _, _ := strings.Cut(account, "/")
+		groups = []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace}
+	} else if strings.HasPrefix(name, "system:node:") {
+		groups = []string{"system:nodes"}
+	}
+	if name != "" && name != "system:anonymous" {
+		groups = append(groups, "system:authenticated")
+	}
+	return groups
 }

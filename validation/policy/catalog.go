@@ -7,7 +7,7 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
-	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 // This file is for the compiler of policies and for stillpod's commands. It can change in any release.

@@ -13,7 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 const (

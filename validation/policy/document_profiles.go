@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -8,6 +9,9 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
+
+// maxProfiles is ten times what can be installed. Each costs memory, and a chain of them its square.
+const maxProfiles = 1000
 
 func (d *document) readProfile(key, value node) {
 	name := key.text()
@@ -19,7 +23,9 @@ func (d *document) readProfile(key, value node) {
 		key.warn("no namespace can have a profile named off, since that label value switches stillpod off; rename it")
 	}
 	spec, inEarlierFile := d.Profiles[name]
-	if !inEarlierFile {
+	if !inEarlierFile && len(d.Profiles) == maxProfiles {
+		key.fail(fmt.Sprintf("there are more than %d profiles", maxProfiles))
+	} else if !inEarlierFile {
 		spec.Guards = map[string]Action{}
 	}
 	readFrozen := func(list **[]string, addsToInherited *bool) func(node) {

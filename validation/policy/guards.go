@@ -2,7 +2,7 @@ package policy
 
 import (
 	"github.com/stillpod/stillpod/validation/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 // Guards returns the name of every guard.

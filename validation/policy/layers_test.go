@@ -59,3 +59,13 @@ func TestAFaultNamesItsOwnFile(t *testing.T) {
 		t.Error("a later file needs no apiVersion")
 	}
 }
+
+func TestALongChainOfProfilesIsRefused(t *testing.T) {
+	var chain strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&chain, "  p%d: {extends: p%d}\n", i, i+1)
+	}
+	if _, err := policy.Parse([]byte("apiVersion: stillpod.dev/v1\nkind: Policy\nprofiles:\n" + chain.String())); err == nil || !strings.Contains(err.Error(), "line 1004: profiles: there are more than 1000") {
+		t.Errorf("got %v", err)
+	}
+}

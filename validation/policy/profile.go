@@ -13,7 +13,7 @@ import (
 	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 // Action is what a profile does about a finding.

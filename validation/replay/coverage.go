@@ -53,8 +53,8 @@ type Coverage struct {
 	SkippedFiles int `json:"skippedFiles"`
 }
 
-// addLack counts an update that does not hold the pod.
-func (c *Coverage) addLack(why lack) {
+// addWithoutPod counts an update that does not hold the pod.
+func (c *Coverage) addWithoutPod(why noPodReason) {
 	switch c.Updates++; why {
 	case levelTooLow:
 		c.LevelTooLow++
@@ -122,8 +122,8 @@ func (c Coverage) Shortfall() string {
 	return strings.Join(parts, ", and ")
 }
 
-// blindness is an error if there was something to judge, and nothing was.
-func (c Coverage) blindness() error {
+// errIfNothingJudged is an error if there was something to judge, and nothing was.
+func (c Coverage) errIfNothingJudged() error {
 	if c.Judged+c.BlockedJudged > 0 || c.Updates+c.NodeStatus+c.SkippedLines == 0 {
 		return nil
 	}

@@ -13,7 +13,7 @@ func (e event) mayApply() bool {
 }
 
 // whyNoPod returns the reason that the response is not a pod.
-func (e event) whyNoPod() lack {
+func (e event) whyNoPod() noPodReason {
 	switch {
 	case e.Response.Kind() == '{':
 		return undecodable

@@ -185,7 +185,7 @@ func (f *follower) followRequest(w *write) {
 		})
 	}
 	if len(readings) != 1 {
-		f.addLack(w)
+		f.addWithoutPod(w)
 		f.last = nil
 		return
 	}
@@ -199,9 +199,9 @@ func (f *follower) followRequest(w *write) {
 	f.last.pod, f.last.staleRevision, f.last.lacksDefaults = new, true, true
 }
 
-func (f *follower) addLack(w *write) {
-	f.coverage(w).addLack(w.Lack)
-	if w.Lack == levelTooLow && w.Subresource != validation.Main && f.period.holds(w.Time) {
+func (f *follower) addWithoutPod(w *write) {
+	f.coverage(w).addWithoutPod(w.NoPodBecause)
+	if w.NoPodBecause == levelTooLow && w.Subresource != validation.Main && f.period.holds(w.Time) {
 		resource := "pods/*"
 		if w.Subresource.Known() {
 			resource = "pods/" + string(w.Subresource)
@@ -231,7 +231,7 @@ func (f *follower) followStatus(w *write) {
 	case byOwnNode:
 		coverage.NodeStatus++
 	case next == nil || !isPlaced || last.seeded:
-		f.addLack(w)
+		f.addWithoutPod(w)
 	default:
 		coverage.Updates++
 		old, new := *last.pod, *next

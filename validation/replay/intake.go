@@ -65,7 +65,7 @@ func (in *intake) addEvent(e event) error {
 	if w == nil {
 		return nil
 	}
-	in.sawWrite, in.sawPod, in.sawLowLevel = true, in.sawPod || w.Pod != nil, in.sawLowLevel || w.Lack == levelTooLow
+	in.sawWrite, in.sawPod, in.sawLowLevel = true, in.sawPod || w.Pod != nil, in.sawLowLevel || w.NoPodBecause == levelTooLow
 	if (w.Kind == updated || w.Block != nil) && in.profile.Excludes(w.Namespace) {
 		in.report.Coverage.Excluded++
 		return nil
@@ -109,7 +109,7 @@ func (in *intake) couldNotLook() error {
 	case coverage.LevelTooLow > 0 && coverage.LevelTooLow == coverage.Updates, !in.sawPod && in.sawLowLevel && coverage.Updates+coverage.NodeStatus == 0:
 		return errors.New("the audit level is too low to show the pods; " + advice)
 	default:
-		return coverage.blindness()
+		return coverage.errIfNothingJudged()
 	}
 }
 

@@ -30,15 +30,9 @@ func afterStatusRequest(pods podDecoder, old *corev1.Pod, w *write) *corev1.Pod 
 	return pod
 }
 
-// alignChangedIPs does as the API server does: where the two fields disagree, podIP wins.
 func alignChangedIPs(old, status *corev1.PodStatus) {
-	if status.PodIP == old.PodIP && slices.Equal(status.PodIPs, old.PodIPs) {
-		return
-	}
-	if status.PodIP != "" && (len(status.PodIPs) == 0 || status.PodIPs[0].IP != status.PodIP) {
-		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
-	} else if len(status.PodIPs) > 0 {
-		status.PodIP = status.PodIPs[0].IP
+	if status.PodIP != old.PodIP || !slices.Equal(status.PodIPs, old.PodIPs) {
+		validation.AlignPodIPs(status)
 	}
 }
 

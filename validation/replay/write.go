@@ -23,11 +23,11 @@ const (
 	deleted
 )
 
-// A lack is why a write does not hold the pod.
-type lack int
+// A noPodReason is why a write does not hold the pod.
+type noPodReason int
 
 const (
-	levelTooLow lack = iota + 1
+	levelTooLow noPodReason = iota + 1
 	truncated
 	undecodable
 )
@@ -48,9 +48,9 @@ type write struct {
 	ImpersonatedBy string
 	// Granted is set if the event records the use of a grant.
 	Granted bool
-	// Pod is as stored afterwards, in protobuf. If it is empty, Lack says why.
-	Pod  []byte
-	Lack lack
+	// Pod is as stored afterwards, in protobuf. If it is empty, NoPodBecause says why.
+	Pod          []byte
+	NoPodBecause noPodReason
 	// OnlyMetadata is set if Pod has no more, and the write changed no more.
 	OnlyMetadata bool
 
@@ -178,7 +178,7 @@ func (e event) write(pods podDecoder, coverage *Coverage) *write {
 	w.OnlyMetadata = err == nil && pod.Kind == "PartialObjectMetadata" && w.PatchPaths.onlyMetadata()
 	if err == nil && pod.Kind == "Pod" || w.OnlyMetadata {
 		w.setPod(pod)
-	} else if w.Lack = e.whyNoPod(); w.Subresource == validation.Status || w.Subresource != validation.Main && len(e.mutatorPatches()) == 0 && len(e.Request) <= maxRequestBytes {
+	} else if w.NoPodBecause = e.whyNoPod(); w.Subresource == validation.Status || w.Subresource != validation.Main && len(e.mutatorPatches()) == 0 && len(e.Request) <= maxRequestBytes {
 		w.Request = e.Request
 	}
 	return w

@@ -3,7 +3,6 @@ package verdict
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -106,18 +105,6 @@ func Render(p *terminal.Page, result Result) {
 	if result.Help != "" {
 		p.Plain(result.Help)
 	}
-}
-
-// ImpliedGroups returns the groups that a user of this name always has.
-func ImpliedGroups(user string) []string {
-	groups := []string{"system:authenticated"}
-	if account, ok := strings.CutPrefix(user, "system:serviceaccount:"); ok {
-		namespace, _, _ := strings.Cut(account, ":")
-		groups = append(groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
-	} else if strings.HasPrefix(user, "system:node:") {
-		groups = append(groups, "system:nodes")
-	}
-	return groups
 }
 
 // EveryGuard returns a profile under which each guard denies.

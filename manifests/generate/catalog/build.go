@@ -49,7 +49,7 @@ func build(sources fs.FS) (catalog, error) {
 		}
 	}
 	for _, g := range policy.Catalog() {
-		file := "guards/" + g.Name + ".cel"
+		file := "internal/guards/" + g.Name + ".cel"
 		all := c.with(shared, read(file))
 		define(c, all, "allKeys", g.AllKeys)
 		define(c, all, "keysOfOthers", g.KeysOfOthers)

@@ -24,7 +24,7 @@ func (o overlay) ReadFile(name string) ([]byte, error) {
 }
 
 func TestAFaultInASourceIsNamed(t *testing.T) {
-	const guard, rest = "guards/deadline.cel", "\nkeys := allKeys\nsubject := ''"
+	const guard, rest = "internal/guards/deadline.cel", "\nkeys := allKeys\nsubject := ''"
 	for _, test := range []struct{ file, source, want string }{
 		{guard, "garbage", "guards/deadline.cel: after its comments, it must start with a definition"},
 		{guard, "// a\nhint := (" + rest, "guards/deadline.cel:3:1: Syntax error"},

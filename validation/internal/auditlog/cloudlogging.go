@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/internal/caller"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 const cloudLoggingCaveat = "Cloud Logging has no groups and no token details, so a write that break-glass or another exemption " +
@@ -54,7 +54,7 @@ func readLogEntry(r record) *Event {
 	}
 	who := payload.AuthenticationInfo
 	e.User.Username = cmp.Or(who.AuthoritySelector, who.PrincipalEmail)
-	if e.User.Groups = caller.ImpliedGroups(e.User.Username); who.AuthoritySelector != "" {
+	if e.User.Groups = policy.ImpliedGroups(e.User.Username); who.AuthoritySelector != "" {
 		e.ImpersonatedBy = who.PrincipalEmail
 	}
 	e.Status = Status{payload.httpCode(), payload.Status.Message}

@@ -38,17 +38,3 @@ func IsKubelet(user authenticationv1.UserInfo, pod *corev1.Pod) bool {
 func boundTo(user authenticationv1.UserInfo, key, value string) bool {
 	return value != "" && slices.Equal(user.Extra[key], []string{value})
 }
-
-// ImpliedGroups returns those that follow from a name. Without its own, a kubelet would be taken for a stranger.
-func ImpliedGroups(name string) (groups []string) {
-	if account, isAccount := ServiceAccount(authenticationv1.UserInfo{Username: name}); isAccount {
-		namespace, _, _ := strings.Cut(account, "/")
-		groups = []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace}
-	} else if strings.HasPrefix(name, "system:node:") {
-		groups = []string{"system:nodes"}
-	}
-	if name != "" && name != "system:anonymous" {
-		groups = append(groups, "system:authenticated")
-	}
-	return groups
-}

@@ -57,9 +57,7 @@ func Run(ctx context.Context, client cluster.Client, namespace string, manifest 
 	result := Result{Namespace: namespace, Pod: live.Name, Refusal: answer.Refusal}
 	if answer.Refusal == nil {
 		updated = answer.Pod
-		if result.Changed, err = fields.Changed(live, updated); err != nil {
-			return Result{}, err
-		}
+		result.Changed = validation.ChangedFields(live, updated)
 	}
 	if err := result.judge(live, updated, answer); err != nil {
 		return Result{}, err

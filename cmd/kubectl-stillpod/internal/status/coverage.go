@@ -17,8 +17,8 @@ import (
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// A duty is what one webhook entry, or one policy with its binding, has to do in a namespace.
-type duty struct {
+// An expectation is what one webhook entry, or one policy with its binding, has to do in a namespace.
+type expectation struct {
 	namespace labels.Set
 	denies    bool
 	resources []string
@@ -26,18 +26,18 @@ type duty struct {
 
 // gapsIn goes by the live objects, since a dry run speaks only for the pod that it was tried on.
 func (in *inspection) gapsIn(n install.Namespace, namespaceLabels labels.Set) (gaps []string) {
-	enforce := duty{namespace: namespaceLabels, denies: true}
+	enforce := expectation{namespace: namespaceLabels, denies: true}
 	for _, guard := range policy.Catalog() {
 		if slices.Contains(n.Denies, guard.Name) {
 			enforce.resources = append(enforce.resources, guard.Resources...)
 		}
 	}
-	report := duty{namespace: namespaceLabels}
-	gapOf := func(d duty, entry, nativePolicy string) string {
+	report := expectation{namespace: namespaceLabels}
+	gapOf := func(e expectation, entry, nativePolicy string) string {
 		if in.Mode == "native" {
-			return in.policyGap(nativePolicy, d)
+			return in.policyGap(nativePolicy, e)
 		}
-		return in.entryGap(entry, d)
+		return in.entryGap(entry, e)
 	}
 	if len(n.Denies) > 0 {
 		gaps = append(gaps, gapOf(enforce, "enforce."+n.Profile+".stillpod.dev", manifests.EnforceName(n.Profile)))
@@ -51,28 +51,28 @@ func (in *inspection) gapsIn(n install.Namespace, namespaceLabels labels.Set) (g
 	return gaps
 }
 
-// entryGap and policyGap say how an object falls short of a duty, or return "".
-func (in *inspection) entryGap(name string, d duty) string {
+// entryGap and policyGap say how an object falls short of an expectation, or return "".
+func (in *inspection) entryGap(name string, e expectation) string {
 	gap := "is missing"
 	for _, entry := range in.objects.Entries() {
 		if entry.Name == name && gap != "" {
-			gap = cmp.Or(d.selectorGap(entry.NamespaceSelector, entry.ObjectSelector), d.rulesGap(entry.Rules), d.settingsGap(entry.MatchConditions, entry.FailurePolicy))
+			gap = cmp.Or(e.selectorGap(entry.NamespaceSelector, entry.ObjectSelector), e.rulesGap(entry.Rules), e.settingsGap(entry.MatchConditions, entry.FailurePolicy))
 		}
 	}
 	return about("the webhook "+name, gap)
 }
 
-func (in *inspection) policyGap(name string, d duty) string {
+func (in *inspection) policyGap(name string, e expectation) string {
 	stored := in.objects.Policy(name)
 	if stored == nil {
 		return about("the policy "+name, "is missing")
-	} else if gap := cmp.Or(d.resourcesGap(stored.Spec.MatchConstraints), d.settingsGap(stored.Spec.MatchConditions, stored.Spec.FailurePolicy)); gap != "" {
+	} else if gap := cmp.Or(e.resourcesGap(stored.Spec.MatchConstraints), e.settingsGap(stored.Spec.MatchConditions, stored.Spec.FailurePolicy)); gap != "" {
 		return about("the policy "+name, gap)
 	}
 	gap := about("the policy "+name, "has no binding")
 	for _, binding := range in.objects.Bindings {
 		if binding.Spec.PolicyName == name && gap != "" {
-			gap = about("the binding "+binding.Name, cmp.Or(d.resourcesGap(binding.Spec.MatchResources), d.actionsGap(binding.Spec.ValidationActions)))
+			gap = about("the binding "+binding.Name, cmp.Or(e.resourcesGap(binding.Spec.MatchResources), e.actionsGap(binding.Spec.ValidationActions)))
 		}
 	}
 	return gap
@@ -85,9 +85,9 @@ func about(object, gap string) string {
 	return object + " " + gap
 }
 
-func (d duty) selectorGap(namespaces, objects *metav1.LabelSelector) string {
+func (e expectation) selectorGap(namespaces, objects *metav1.LabelSelector) string {
 	switch {
-	case !match.Selects(namespaces, d.namespace):
+	case !match.Selects(namespaces, e.namespace):
 		return "does not select it"
 	case objects.Size() > 0:
 		return "has an objectSelector, which a pod's own labels can escape"
@@ -96,8 +96,8 @@ func (d duty) selectorGap(namespaces, objects *metav1.LabelSelector) string {
 	}
 }
 
-func (d duty) rulesGap(rules []admissionv1.RuleWithOperations) string {
-	for _, resource := range d.resources {
+func (e expectation) rulesGap(rules []admissionv1.RuleWithOperations) string {
+	for _, resource := range e.resources {
 		if !slices.ContainsFunc(rules, func(rule admissionv1.RuleWithOperations) bool { return match.CoversUpdates(rule, resource) }) {
 			return "has no rule for updates of " + resource
 		}
@@ -109,12 +109,12 @@ func (d duty) rulesGap(rules []admissionv1.RuleWithOperations) string {
 }
 
 // resourcesGap is for a policy's constraints and for a binding's, which has no rules unless it narrows the policy's.
-func (d duty) resourcesGap(m *admissionv1.MatchResources) string {
+func (e expectation) resourcesGap(m *admissionv1.MatchResources) string {
 	if m == nil {
 		return ""
 	} else if len(m.ExcludeResourceRules) > 0 {
 		return "has excludeResourceRules"
-	} else if gap := d.selectorGap(m.NamespaceSelector, m.ObjectSelector); gap != "" || len(m.ResourceRules) == 0 {
+	} else if gap := e.selectorGap(m.NamespaceSelector, m.ObjectSelector); gap != "" || len(m.ResourceRules) == 0 {
 		return gap
 	}
 	var forAllPods []admissionv1.RuleWithOperations
@@ -123,23 +123,23 @@ func (d duty) resourcesGap(m *admissionv1.MatchResources) string {
 			forAllPods = append(forAllPods, rule.RuleWithOperations)
 		}
 	}
-	return d.rulesGap(forAllPods)
+	return e.rulesGap(forAllPods)
 }
 
-func (d duty) settingsGap(conditions []admissionv1.MatchCondition, onFailure *admissionv1.FailurePolicyType) string {
+func (e expectation) settingsGap(conditions []admissionv1.MatchCondition, onFailure *admissionv1.FailurePolicyType) string {
 	switch {
 	case len(conditions) > 1:
 		return "has a match condition that is not stillpod's, and that may leave it out"
-	case d.denies && ptr.Deref(onFailure, admissionv1.Fail) != admissionv1.Fail:
+	case e.denies && ptr.Deref(onFailure, admissionv1.Fail) != admissionv1.Fail:
 		return "fails open"
 	default:
 		return ""
 	}
 }
 
-func (d duty) actionsGap(actions []admissionv1.ValidationAction) string {
+func (e expectation) actionsGap(actions []admissionv1.ValidationAction) string {
 	wanted := admissionv1.Warn
-	if d.denies {
+	if e.denies {
 		wanted = admissionv1.Deny
 	}
 	if !slices.Contains(actions, wanted) {

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/fields"
+	"github.com/stillpod/stillpod/validation"
 )
 
 // Report is the result of the dry runs on one pod.
@@ -86,8 +86,8 @@ func try(ctx context.Context, client cluster.Client, pod *corev1.Pod, patch stri
 	}
 	if answer.Refusal == nil {
 		answer.Pod.Finalizers = pod.Finalizers
-		update.Changed, err = fields.Changed(pod, answer.Pod)
-		return update, err
+		update.Changed = validation.ChangedFields(pod, answer.Pod)
+		return update, nil
 	}
 	// The explain component has seen the changed pod, so its fields are exact.
 	explained := regexp.MustCompile(`^stillpod: (\S+) \(rule `)

@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	"github.com/stillpod/stillpod/cmd/internal/verdict"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -116,7 +115,7 @@ func (c caller) user(pod *corev1.Pod) authenticationv1.UserInfo {
 		name = "system:serviceaccount:" + strings.Replace(account, "/", ":", 1)
 	}
 	name = cmp.Or(name, "developer")
-	user := authenticationv1.UserInfo{Username: name, Groups: append(verdict.ImpliedGroups(name), c.Groups...), Extra: map[string]authenticationv1.ExtraValue{}}
+	user := authenticationv1.UserInfo{Username: name, Groups: append(policy.ImpliedGroups(name), c.Groups...), Extra: map[string]authenticationv1.ExtraValue{}}
 	if c.Self || c.OwnNode {
 		user.Extra["authentication.kubernetes.io/node-name"] = []string{pod.Spec.NodeName}
 		user.Extra["authentication.kubernetes.io/pod-uid"] = []string{"a neighbour's"}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"github.com/stillpod/stillpod/cmd/internal/podfile"
+	"github.com/stillpod/stillpod/validation"
 )
 
 //go:embed sample.yaml
@@ -52,12 +53,7 @@ func (c testCase) patched(old *corev1.Pod) (*corev1.Pod, error) {
 	if err := errors.Join(marshalErr, json.Unmarshal(merged, new)); err != nil {
 		return nil, err
 	}
-	// The API server takes podIPs from podIP where the two differ.
-	if ip := new.Status.PodIP; ip != "" && (len(new.Status.PodIPs) == 0 || new.Status.PodIPs[0].IP != ip) {
-		new.Status.PodIPs = []corev1.PodIP{{IP: ip}}
-	} else if len(new.Status.PodIPs) > 0 {
-		new.Status.PodIP = new.Status.PodIPs[0].IP
-	}
+	validation.AlignPodIPs(&new.Status)
 	return new, nil
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/guard"
-	"github.com/stillpod/stillpod/validation/policy/guards"
-	"github.com/stillpod/stillpod/validation/policy/guards/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/guardtest"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 func TestEachGuardIsListed(t *testing.T) {
@@ -30,7 +30,7 @@ func TestEachGuardIsListed(t *testing.T) {
 // The package manifests puts the same examples through the CEL.
 func TestEachGuardsExamples(t *testing.T) {
 	frozen := &guard.Frozen{Labels: glob.Parse([]string{"pinned", "pinned.example.com/*"}), Annotations: glob.Parse([]string{"devices.example.com/*"})}
-	examples := guardtest.Examples(t, "../../..")
+	examples := guardtest.Examples(t, "../../../..")
 	keptByStatus := regexp.MustCompile(`^metadata\.(labels|annotations|finalizers)`)
 	for _, g := range guards.All() {
 		keysFired := func(subresource validation.Subresource, old, new *corev1.Pod) (keys []string) {

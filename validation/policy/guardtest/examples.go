@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/policy/guards"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 // Frozen is what a profile has to freeze for the examples to hold, as a policy file has it.
@@ -64,7 +64,7 @@ func Examples(t testing.TB, repository string) (examples []Example) {
 			Fires         []string
 			Later         bool
 		}
-		data, readErr := os.ReadFile(filepath.Join(repository, "validation/policy/guards", g.Name+".yaml"))
+		data, readErr := os.ReadFile(filepath.Join(repository, "validation/policy/internal/guards", g.Name+".yaml"))
 		if err := errors.Join(err, readErr, yaml.UnmarshalStrict(data, &entries)); err != nil {
 			t.Fatalf("the examples of %s: %v", g.Name, err)
 		}

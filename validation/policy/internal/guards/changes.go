@@ -83,18 +83,8 @@ func tooManyContainers(e guard.Edit) bool {
 // eachContainer pairs containers by name, so that reordering them is left to the rules.
 func eachContainer(e guard.Edit, visit func(path string, before, after *corev1.Container)) {
 	pair := func(list string, old, new []corev1.Container) {
-		stored := map[string]*corev1.Container{}
-		for i := range old {
-			stored[old[i].Name] = &old[i]
-		}
-		for i := range new {
-			before := stored[new[i].Name]
-			if i < len(old) && old[i].Name == new[i].Name {
-				before = &old[i] // in case the name repeats
-			}
-			if before != nil {
-				visit(list+"["+strconv.Itoa(i)+"]", before, &new[i])
-			}
+		for i, before := range diff.Containers(old, new) {
+			visit(list+"["+strconv.Itoa(i)+"]", before, &new[i])
 		}
 	}
 	pair("spec.initContainers", e.Old.Spec.InitContainers, e.New.Spec.InitContainers)
