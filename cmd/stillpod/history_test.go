@@ -37,10 +37,11 @@ func TestHistory(t *testing.T) {
 		}
 	}
 	for log, want := range map[string]string{
-		recordedEvent(1, "shop", stored+`"annotations":{}`): "could not tell",
+		recordedEvent(1, "shop", stored+`"annotations":{}`):       "could not tell",
+		recordedEvent(1, "shop", `"responseStatus":{"code":403}`): "lacks the message that says who refused: 1",
 		"": "could not tell",
 		"[" + recordedEvent(2, "shop", stored+granted) + ",{": "cut short",
-		"---\ninsertId: a\nprotoPayload:\n  status: {}\n":  "--format json",
+		"---\ninsertId: a\nprotoPayload:\n  status: {}\n":     "--format json",
 	} {
 		if status, got := stillpod(log, "history", "-"); status != exitError || !strings.Contains(got, want) {
 			t.Errorf("want %s, got exit status %d with:\n%s", want, status, got)

@@ -51,7 +51,7 @@ rules:
 			pod := in.store(t, namespace, webPod())
 			for _, setUp := range setUps() {
 				pod.send(setUp, validation.Main, edited(webPod(), c.change), c.who)
-				_ = pod.put(setUp, validation.Main, edited(webPod(), c.change), c.who).Do(t.Context()) // The log has the outcome.
+				_ = pod.put(setUp, validation.Main, edited(pod.copies[setUp], c.change), c.who).Do(t.Context()) // The log has the outcome.
 				want = append(want, fmt.Sprint(namespace, "/", pod.copies[setUp].Name, " admin as ", c.who.name, " protect ", map[bool]string{false: c.said, true: c.ifDown}[setUp == down]))
 			}
 		}
@@ -104,7 +104,7 @@ func (s *stage) checkMetricsOfAlerts(t *testing.T, trial string) {
 	}
 	for _, series := range []string{
 		`check_total{enforcement_action="audit",.*policy="stillpod-break-glass-` + trial, `check_total{enforcement_action="deny",.*policy="stillpod-enforce-protect-` + trial,
-		`match_condition_exclusions_total{.*name="stillpod-break-glass-` + trial, `apiserver_request_total{code="200",.*resource="pods",.*verb="PUT"`,
+		`match_condition_evaluation_seconds_count{.*name="stillpod-break-glass-` + trial, `apiserver_request_total{code="200",.*resource="pods",.*verb="PUT"`,
 	} {
 		if !regexp.MustCompile(series).Match(page) {
 			t.Errorf("the API server has no series like %s", series)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -39,10 +40,13 @@ func (o Options) wants(e *auditlog.Event) bool {
 func Run(options Options, yield func(Entry)) (notes []string, err error) {
 	sorter := disksort.Sorter[Entry]{Compare: compare, Limit: disksort.DefaultLimit}
 	defer sorter.Close()
-	sawStillpod := false
+	sawStillpod, unexplained := false, 0
 	summary, err := auditlog.Read(options.Logs, func(e *auditlog.Event) error {
 		if e.Stage != auditlog.FinalStage || e.Object.APIGroup != "" || e.Object.Resource != "pods" {
 			return nil
+		}
+		if isUpdate := e.Verb == "update" || e.Verb == "patch"; isUpdate && e.Status.Code == http.StatusForbidden && e.Message() == "" && options.wants(e) {
+			unexplained++
 		}
 		record := e.Record()
 		if sawStillpod = sawStillpod || record.Outcome != ""; record.Outcome == "" || !options.wants(e) {
@@ -66,6 +70,9 @@ func Run(options Options, yield func(Entry)) (notes []string, err error) {
 	})
 	if notes = summary.Notes; summary.SkippedLines > 0 {
 		notes = append(notes, fmt.Sprintf("Lines that were skipped as cut short, or not audit events: %d.", summary.SkippedLines))
+	}
+	if unexplained > 0 {
+		notes = append(notes, fmt.Sprintf("Refused updates that are not listed, since the log lacks the message that says who refused: %d.", unexplained))
 	}
 	if err = cmp.Or(err, summary.BrokenList, summary.Unreadable, summary.Malformed); err == nil && !sawStillpod {
 		err = errors.New("could not tell: the logs have no trace of stillpod; they need pod updates at the level Metadata or above, from while it was installed")

@@ -20,7 +20,7 @@ tests:
   - series: 'apiserver_admission_webhook_fail_open_count{name="other.example.com"}'
     values: 0+1x120
   - series: 'apiserver_validating_admission_policy_check_total{policy="stillpod-enforce-protect", error_type="invalid_error", enforcement_action="deny"}'
-    values: 0+1x120
+    values: 0x80 1+1x5 6x35
   promql_expr_test:
   - expr: &firing count by (alertname) (ALERTS{alertstate="firing"})
     eval_time: 90m
@@ -233,7 +233,7 @@ tests:
     values: 1x300
   - series: 'apiserver_request_total{resource="pods", verb="PATCH", code="200"}'
     values: 0+5x179 0+5x120
-  - series: 'apiserver_admission_match_condition_exclusions_total{name="stillpod-break-glass"}'
+  - series: 'apiserver_admission_match_condition_evaluation_seconds_count{name="stillpod-break-glass"}'
     values: 0+5x60 300x118 stale _x40 1+5x70
   promql_expr_test:
   - {expr: *firing, eval_time: 110m, exp_samples: []}

@@ -67,7 +67,7 @@ groups:
     # Every update of a pod outside the excluded namespaces meets this policy, for as long as it has a binding.
     expr: |
       sum(increase(apiserver_request_total{resource="pods", verb=~"PATCH|PUT|APPLY", code="200"}[1h])) >= 50
-      unless (sum(increase(apiserver_admission_match_condition_exclusions_total{name="stillpod-break-glass"}[1h])) > 0)
+      unless (sum(increase(apiserver_admission_match_condition_evaluation_seconds_count{name="stillpod-break-glass"}[1h])) > 0)
     for: 30m
     labels: {severity: warning}
     annotations:
