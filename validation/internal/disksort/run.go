@@ -30,7 +30,7 @@ func temporaryFileError(err error) error {
 	if err == nil || errors.Is(err, io.EOF) {
 		return err
 	}
-	return fmt.Errorf("large logs are sorted in a temporary directory, which TMPDIR sets: %item", err)
+	return fmt.Errorf("large logs are sorted in a temporary directory, which TMPDIR sets: %w", err)
 }
 
 func newRun[T any](level int) (*run[T], error) {
