@@ -43,11 +43,17 @@ func TestNoInputReachesTheBudget(t *testing.T) {
 	pod.want(t, "20 of 600 digests", edited(twenty, policygen.Pin(20, 580)), caller{name: "release"}, "", "")
 	pod.want(t, "19 of 600 digests, and another", edited(twenty, policygen.Pin(20, 581)), caller{name: "release"}, "image", "")
 
-	owned := edited(webPod(), policygen.Own(3000))
+	owned := edited(webPod(), policygen.Own(1000))
 	pod = in.store(t, "shop", owned)
-	pod.want(t, "3,000 owners", edited(owned, policygen.Own(3001)), developer, "owners", "")
-	pod.want(t, "3,000 owners, for break-glass", edited(owned, policygen.Own(3001)), breakGlass(), "", "")
-	pod.want(t, "a label beside 3,000 owners", edited(owned, promote), developer, "", "labels")
+	pod.want(t, "1,000 owners", edited(owned, policygen.Own(1001)), developer, "owners", "")
+	pod.want(t, "1,000 owners, for break-glass", edited(owned, policygen.Own(1001)), breakGlass(), "", "")
+
+	// The server does not decode a pod this large, so only the verdicts are the same.
+	owned = edited(webPod(), policygen.Own(3000))
+	pod = in.store(t, "shop", owned)
+	pod.expect(t, false, "3,000 owners", validation.Main, edited(owned, policygen.Own(3001)), developer)
+	pod.expect(t, true, "3,000 owners, for break-glass", validation.Main, edited(owned, policygen.Own(3001)), breakGlass())
+	pod.expect(t, true, "a label beside 3,000 owners", validation.Main, edited(owned, promote), developer)
 }
 
 // In JSON the server gets the same replacement character for both bytes.
