@@ -1,3 +1,7 @@
+// The race detector makes sync.Pool drop what it is given, so that regexp allocates far more. "make test" runs this.
+
+//go:build !race
+
 package webhook
 
 import (
