@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
@@ -17,8 +19,8 @@ import (
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// A dearUpdate is one that a tenant could choose, to cost the API server as much as it can.
-type dearUpdate struct {
+// A costlyUpdate is one that a tenant could choose, to cost the API server as much as it can.
+type costlyUpdate struct {
 	what, subresource string
 	given, change     func(*corev1.Pod)
 	user              string
@@ -26,7 +28,7 @@ type dearUpdate struct {
 	denied            bool
 }
 
-func dearUpdates() []dearUpdate {
+func costlyUpdates() []costlyUpdate {
 	none, swap := func(*corev1.Pod) {}, func(pod *corev1.Pod) { pod.Spec.Containers[0].Image = "web:2" }
 	annotate := func(pod *corev1.Pod) {
 		for i := range 5000 {
@@ -34,8 +36,25 @@ func dearUpdates() []dearUpdate {
 		}
 	}
 	pad := func(pod *corev1.Pod) { pod.Status.ContainerStatuses = make([]corev1.ContainerStatus, 50_000) }
+	nest := func(pod *corev1.Pod) {
+		pod.Status.ContainerStatuses = make([]corev1.ContainerStatus, 65)
+		pod.Status.ContainerStatuses[0].VolumeMounts = make([]corev1.VolumeMountStatus, 150_000)
+	}
+	manyEnv := func(pod *corev1.Pod) {
+		policygen.Pin(65, 0)(pod)
+		pod.Spec.Containers[0].Env = slices.Repeat([]corev1.EnvVar{{Name: "A"}}, 100_000)
+	}
+	manyVolumes := func(pod *corev1.Pod) {
+		for i := range 15_000 {
+			pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: fmt.Sprint("v", i)})
+		}
+		pod.Spec.Containers[0].Resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("2")}
+	}
+	shrink := func(pod *corev1.Pod) {
+		pod.Spec.Containers[0].Resources.Requests[corev1.ResourceCPU] = resource.MustParse("1")
+	}
 	annotateOnce := func(pod *corev1.Pod) { metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "note", "") }
-	return []dearUpdate{
+	return []costlyUpdate{
 		{"200 groups, 100 patterns", "", none, swap, "developer", append(policygen.Groups(199), policygen.ExemptGroup), false},
 		{"20 of 600 digests", "", policygen.Pin(20, 600), policygen.Pin(20, 580), "release", nil, false},
 		{"300 tolerations", "", none, policygen.Tolerate(300), "developer", nil, false},
@@ -45,10 +64,13 @@ func dearUpdates() []dearUpdate {
 		{"5,000 annotations", "", none, annotate, "developer", nil, true},
 		{"50,000 empty statuses", "status", none, pad, "developer", nil, true},
 		{"an annotation beside those", "status", pad, annotateOnce, "developer", nil, false},
+		{"one beside 150,000 mounts", "status", nest, annotateOnce, "developer", nil, false},
+		{"a toleration, 100,000 env", "", manyEnv, policygen.Tolerate(1), "developer", nil, false},
+		{"a resize, 15,000 volumes", "resize", manyVolumes, shrink, "developer", nil, false},
 	}
 }
 
-// budget measures the API server's CPU for each dear update, with and without stillpod.
+// budget measures the API server's CPU for each costly update, with and without stillpod.
 func (b *bench) budget() error {
 	file, err := b.policyFile(policygen.Dear() + "profiles: {protect: {frozen: {annotations: [example.com/*]}}}")
 	loaded, loadErr := policy.Load(file)
@@ -69,8 +91,8 @@ func (b *bench) budget() error {
 		err = errors.Join(err, cluster.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "shop", Labels: map[string]string{"stillpod.dev/profile": "protect"}}}))
 		time.Sleep(15 * time.Second) // for the API server to compile the objects
 		fmt.Printf("%-28s %9s %9s %9s %9s   API server CPU in ms, medians of 5\n", "update", "own cost", setUps[1], setUps[2], setUps[3])
-		for i := 0; i < len(dearUpdates()) && err == nil; i++ {
-			u := dearUpdates()[i]
+		for i := 0; i < len(costlyUpdates()) && err == nil; i++ {
+			u := costlyUpdates()[i]
 			fmt.Printf("%-28s", u.what)
 			for _, setUp := range setUps {
 				spent, sendErr := u.measure(cluster, fmt.Sprint(setUp, i), setUp)
@@ -83,7 +105,7 @@ func (b *bench) budget() error {
 	}, "--policy="+file)
 }
 
-func (u dearUpdate) measure(cluster *harness.ControlPlane, name, setUp string) (time.Duration, error) {
+func (u costlyUpdate) measure(cluster *harness.ControlPlane, name, setUp string) (time.Duration, error) {
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: name, Labels: map[string]string{harness.TrialLabel: setUp}},
 		Spec:       corev1.PodSpec{NodeName: "node-1", Containers: []corev1.Container{{Name: "app", Image: "web:1"}}},

@@ -7,8 +7,9 @@ guards:
     keys: '[""]'
     subject: '"activeDeadlineSeconds is set or lowered"'
   debug:
-    changed: size(object.spec.?ephemeralContainers.orValue([])) != size(oldObject.spec.?ephemeralContainers.orValue([]))
-    hint: request.?subResource.orValue("") == "ephemeralcontainers"
+    changed: request.?subResource.orValue("") == "ephemeralcontainers" && size(object.spec.?ephemeralContainers.orValue([]))
+      != size(oldObject.spec.?ephemeralContainers.orValue([]))
+    hint: has(request.subResource)
     keys: |-
       (size(object.spec.?ephemeralContainers.orValue([])) > 64) ? ["(too long)"] : ([oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
       true, container.?image.orValue("")))[0])
@@ -16,8 +17,8 @@ guards:
       "debug container " + [oldObject.spec.?ephemeralContainers.orValue([]).transformMapEntry(i, c, {c.name: true})].map(stored, object.spec.?ephemeralContainers.orValue([]).map(container, !(container.name in stored) &&
       !!(container.?image.orValue("") in [key]), container.name))[0][0] + " runs " + shownKey
   dynamic:
-    changed: ""
-    hint: '!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])'
+    changed: '!(request.?subResource.orValue("") in ["", "status", "resize", "ephemeralcontainers"])'
+    hint: has(request.subResource)
     keys: |-
       (object.metadata.?generation != oldObject.metadata.?generation || size(dyn(oldObject.spec)) != size(dyn(object.spec)) ||
       !("%s".format([dyn(oldObject.spec)]) in ["%s".format([dyn(object.spec)])])) ? [request.?subResource.orValue("")] : []
@@ -81,8 +82,8 @@ guards:
       label in frozen.names || has(frozen.regex) && label.matches(frozen.regex)))[0]))
     subject: '"label " + shownKey'
   node-status:
-    changed: ""
-    hint: request.?subResource.orValue("") == "status"
+    changed: request.?subResource.orValue("") == "status"
+    hint: has(request.subResource)
     keys: |-
       [[[oldObject, object].map(pod, dyn(pod.status)[?"initContainerStatuses"].orValue([])), [oldObject, object].map(pod, dyn(pod.status)[?"containerStatuses"].orValue([])), [oldObject, object].map(pod, [dyn(pod.status)])]].map(pairs, (pairs.exists(pair, (size(pair[0]) > 64 ||
       size(pair[1]) > 64) && (size(pair[0]) != size(pair[1]) || !("%s".format([pair[0]]) in ["%s".format([pair[1]])])))) ?
@@ -101,9 +102,10 @@ guards:
       !([owner.kind, owner.uid] in writtenIDs)) + written].map(edited, ((size(edited) > 0) ? edited : new).map(owner, owner.kind))[0])[0])[0]))[0])[0]
     subject: '"an owner of kind " + shownKey'
   readiness:
-    changed: '!(object.status.?phase in [oldObject.status.?phase]) || object.status.?conditions
-      != oldObject.status.?conditions'
-    hint: request.?subResource.orValue("") == "status"
+    changed: |-
+      request.?subResource.orValue("") == "status" && (!(object.status.?phase in [oldObject.status.?phase]) ||
+      object.status.?conditions != oldObject.status.?conditions)
+    hint: has(request.subResource)
     keys: |-
       (object.status.?conditions != oldObject.status.?conditions && (size(oldObject.status.?conditions.orValue([])) > 64 ||
       size(object.status.?conditions.orValue([])) > 64)) ? ["(too long)"] : (["phase", "Ready", "ContainersReady", "Initialized", "PodReadyToStartContainers"].filter(name, (name == "phase") ?
@@ -186,13 +188,13 @@ pieces:
   enforce: |-
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-    request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<MAY_FIRE>) &&
+    (<MAY_FIRE>) && request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) &&
     !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) &&
     [<FOUND>].map(found, <DENIED>)[0]
   enforceOutright: |-
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-    request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<FIRE>) &&
+    (<FIRE>) && request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) &&
     !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>))
   exemptRecord: |-
     [variables.exemptions.filter(e, !has(e.granted))].map(plain, (size(plain) == 0) ? "" : ([[variables.deny, variables.warn, variables.audit].map(all, [{"keys": all.map(one, size(one.keys)).sum(), "characters": all.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, all.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
@@ -214,7 +216,7 @@ pieces:
   foundInProfile: |-
     (!(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-    request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && size(variables.profile.guards) > 0) ?
+    size(variables.profile.guards) > 0 && request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName))) ?
     (dyn(<FOUND>).filter(one, one.guard in variables.profile.guards)) : []
   grantedRecord: |-
     !(variables.exemptions.exists(e, has(e.granted))) ? "" : ([variables.exemptions.filter(e, !has(e.granted))].map(plain, [[{"keys": variables.deny.map(one, size(one.keys)).sum(), "characters": variables.deny.map(one, one.keys.map(text, size(text)).sum()).sum()}].map(totals, variables.deny.map(one, [plain.filter(e2, size(e2.guards) == 0 ||
@@ -292,7 +294,7 @@ pieces:
   nativeReport: |-
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-    request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<MAY_FIRE>) &&
+    (<MAY_FIRE>) && request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) &&
     !(sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) &&
     ((<OTHERS_FIRE>) || (<DENYING_FIRE>) && size(<EXEMPTIONS>) > 0)
   podListed: oldObject.metadata.name in <NAMES>
@@ -304,7 +306,8 @@ pieces:
   report: |-
     !(request.?subResource.orValue("") == "status" && has(oldObject.spec.nodeName) && request.userInfo.username == "system:node:" + oldObject.spec.nodeName &&
     "system:nodes" in request.userInfo.?groups.orValue([])) && !(request.userInfo.username in ["system:kube-controller-manager", "system:kube-scheduler", "system:serviceaccount:kube-system:daemon-set-controller", "system:serviceaccount:kube-system:deployment-controller", "system:serviceaccount:kube-system:device-taint-eviction-controller", "system:serviceaccount:kube-system:disruption-controller", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:job-controller", "system:serviceaccount:kube-system:node-controller", "system:serviceaccount:kube-system:pod-garbage-collector", "system:serviceaccount:kube-system:replicaset-controller", "system:serviceaccount:kube-system:replication-controller", "system:serviceaccount:kube-system:resource-claim-controller", "system:serviceaccount:kube-system:statefulset-controller", "system:serviceaccount:kube-system:storage-version-migrator-controller"]) &&
-    request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) && (<MAY_FIRE>) &&
+    ((sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>)) ?
+    (<ANY_MAY_FIRE>) : (<MAY_FIRE>)) && request.kind.kind == "Pod" && ((<CHECKS_UNSCHEDULED>) || has(oldObject.spec.nodeName)) &&
     (sets.intersects((size(request.userInfo.?groups.orValue([])) > 1000) ? [] : request.userInfo.?groups.orValue([]), <BREAK_GLASS_GROUPS>) ||
     [<FOUND>].map(found, !(<DENIED>) && (size(found) > 0 || (<OTHERS_FIRE>)))[0])
   subjectOf: '(guard == (<GUARD>)) ? (<SUBJECT>) : (<OTHERWISE>)'

@@ -77,6 +77,11 @@ func (c *compiler) denied(p profile) cel {
 	return c.verdict(c.Enforce, p, p.deny)
 }
 
+// reportable returns the guards that can fire without denying: those with another action, or with an exemption.
+func (c *compiler) reportable(p profile) []policy.Guard {
+	return slices.Concat(p.warn, p.audit, slices.DeleteFunc(slices.Clone(p.deny), func(g policy.Guard) bool { return len(c.exemptionsFrom([]policy.Guard{g})) == 0 }))
+}
+
 // verdict fills one of the two conditions that have to know exactly what the profile denies.
 func (c *compiler) verdict(condition cel, p profile, matched []policy.Guard) cel {
 	exemptions, denied := c.exemptionsFrom(p.deny), c.DeniedOutright
@@ -86,7 +91,7 @@ func (c *compiler) verdict(condition cel, p profile, matched []policy.Guard) cel
 		denied = c.DeniedUnlessExempt
 	}
 	return condition.fill(holes{
-		"MAY_FIRE": c.mayFire(matched), "FOUND": c.findings(p.deny), "OTHERS_FIRE": c.fire(slices.Concat(p.warn, p.audit)),
+		"MAY_FIRE": c.mayFire(matched), "ANY_MAY_FIRE": c.mayFire(p.all), "FOUND": c.findings(p.deny), "OTHERS_FIRE": c.fire(slices.Concat(p.warn, p.audit)),
 		"DENIED": denied.fill(holes{"EXEMPTIONS": c.applying(exemptions, withoutReasons)}),
 	})
 }

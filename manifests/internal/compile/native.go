@@ -39,7 +39,7 @@ func (c *compiler) enforcing(p profile) registration.ValidatingAdmissionPolicySp
 func (c *compiler) reporting(p profile) registration.ValidatingAdmissionPolicySpec {
 	exemptions, fromDenials := c.exemptionsFrom(p.all), c.exemptionsFrom(p.deny)
 	spec := c.podPolicy(p, p.all, registration.Ignore, "to-report", c.NativeReport.fill(holes{
-		"MAY_FIRE": c.mayFire(p.all), "OTHERS_FIRE": c.fire(slices.Concat(p.warn, p.audit)),
+		"MAY_FIRE": c.mayFire(c.reportable(p)), "OTHERS_FIRE": c.fire(slices.Concat(p.warn, p.audit)),
 		"DENYING_FIRE": cmp.Or(onlyIf(len(fromDenials) > 0, c.fire(p.deny)), "false"), "EXEMPTIONS": c.applying(fromDenials, withoutReasons),
 	}))
 	if len(p.all) == 0 {

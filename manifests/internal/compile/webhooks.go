@@ -18,7 +18,7 @@ func (c *compiler) webhooks() (objects []Object) {
 		enforce := newWebhook("enforce."+p.name+".stillpod.dev", "/enforce/"+p.name, registration.Fail, 3)
 		enforce.NamespaceSelector, enforce.MatchConditions = c.matching(p, p.deny, "denied", c.denied(p))
 		report := newWebhook(p.name+".stillpod.dev", "/report/"+p.name, registration.Ignore, 2)
-		report.NamespaceSelector, report.MatchConditions = c.matching(p, p.all, "guarded-but-not-denied", c.verdict(c.Report, p, p.all))
+		report.NamespaceSelector, report.MatchConditions = c.matching(p, p.all, "guarded-but-not-denied", c.verdict(c.Report, p, c.reportable(p)))
 		objects = append(objects,
 			c.configuration("ValidatingWebhookConfiguration", EnforceName(p.name), enforce),
 			c.configuration("ValidatingWebhookConfiguration", ReportName(p.name), report))
