@@ -12,14 +12,8 @@ import (
 func (e *Effect) forecastContainers(u Update) {
 	old, new := u.old, u.new
 	if u.subresource == EphemeralContainers {
-		stored := map[string]bool{}
-		for _, container := range old.Spec.EphemeralContainers {
-			stored[container.Name] = true
-		}
-		for _, container := range new.Spec.EphemeralContainers {
-			if !stored[container.Name] {
-				e.Starts = append(e.Starts, container.Name)
-			}
+		for _, i := range diff.NewDebugContainers(&old.Spec, &new.Spec) {
+			e.Starts = append(e.Starts, new.Spec.EphemeralContainers[i].Name)
 		}
 		return
 	}

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/internal/text"
@@ -88,13 +87,9 @@ func resizeRemedy(old, new *corev1.Pod) string {
 
 // withResources returns old with the requests and limits of new.
 func withResources(old, new []corev1.Container) []corev1.Container {
-	sent := containersByName(new)
-	resized := make([]corev1.Container, len(old))
-	for i, container := range old {
-		if after := sent[container.Name]; after != nil {
-			container.Resources.Requests, container.Resources.Limits = after.Resources.Requests, after.Resources.Limits
-		}
-		resized[i] = container
+	resized := slices.Clone(old)
+	for i, sent := range diff.Containers(new, old) {
+		resized[i].Resources.Requests, resized[i].Resources.Limits = sent.Resources.Requests, sent.Resources.Limits
 	}
 	return resized
 }
@@ -138,11 +133,7 @@ func staticDebugRemedy(pod *corev1.Pod) string {
 
 // lostDebugContainerRemedy tells someone who replaced the list from someone who wants a container gone.
 func lostDebugContainerRemedy(old, new *corev1.Pod) string {
-	stored := sets.New[string]()
-	for _, container := range old.Spec.EphemeralContainers {
-		stored.Insert(container.Name)
-	}
-	if slices.ContainsFunc(new.Spec.EphemeralContainers, func(c corev1.EphemeralContainer) bool { return !stored.Has(c.Name) }) {
+	if len(diff.NewDebugContainers(&old.Spec, &new.Spec)) > 0 {
 		return "keep the stored debug containers listed, and add the new one beside them, as kubectl debug does"
 	}
 	return "keep it listed, and end its process to stop it; to be rid of it, " + workload.Replace(old)

@@ -10,11 +10,9 @@ package validation
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/stillpod/stillpod/validation/internal/diff"
@@ -104,16 +102,13 @@ func (u Update) Errors() field.ErrorList {
 	return errs
 }
 
-// ChangedFields returns the paths at which the labels, annotations, owners, finalizers and spec of two
-// pods differ. It leaves out kubectl apply's own annotation.
+// ChangedFields returns the paths at which the metadata that a caller can write, or the spec, of two
+// pods differs. It leaves out kubectl apply's own annotation.
 func ChangedFields(old, new *corev1.Pod) (paths []string) {
-	writable := func(pod *corev1.Pod) *corev1.Pod {
-		meta := metav1.ObjectMeta{Labels: pod.Labels, Annotations: maps.Clone(pod.Annotations), OwnerReferences: pod.OwnerReferences, Finalizers: pod.Finalizers}
-		delete(meta.Annotations, corev1.LastAppliedConfigAnnotation)
-		return &corev1.Pod{ObjectMeta: meta, Spec: pod.Spec}
-	}
-	for change := range diff.Changes(nil, writable(old), writable(new)) {
-		paths = append(paths, change.Path.String())
+	for change := range diff.Changes(nil, diff.Writable(old), diff.Writable(new)) {
+		if path := change.Path.String(); path != "metadata.annotations["+corev1.LastAppliedConfigAnnotation+"]" {
+			paths = append(paths, path)
+		}
 	}
 	return paths
 }

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,16 +35,16 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 
 	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.policy.IsControlPlane(request.User)
 	diagnosis := update.Diagnose(validation.DiagnoseOptions{Now: time.Now(), ByKubernetes: byKubernetes})
-	isRemedy := func(line string) bool { return strings.HasPrefix(line, "instead: ") }
-	lines := slices.DeleteFunc(decision.Describe(policy.Warn, validation.Effect{}), func(line string) bool { return isRemedy(line) && diagnosis.Blameless })
-	remedy := strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !isRemedy(line) }), "; ")
-	response.Warnings = warnings(append(lines, diagnosis.Advice...), h.defaultProfile.Help())
+	for i := 0; diagnosis.Blameless && i < len(decision.Findings); i++ {
+		decision.Findings[i].Remedy = ""
+	}
+	response.Warnings = warnings(append(decision.Describe(policy.Warn, validation.Effect{}), diagnosis.Advice...), h.defaultProfile.Help())
 	response.AuditAnnotations = map[string]string{"findings": summary(decision), "origin": string(diagnosis.Origin)}
 	cause := cmp.Or(string(diagnosis.Cause), "none")
 	h.metrics.explanations.WithLabelValues(cause).Inc()
 	// Controllers show their warnings to nobody.
 	h.logger.Info("Kubernetes is about to refuse an update", append(request.logFields(), findingsField(decision),
-		zap.String("remedy", remedy), zap.String("origin", string(diagnosis.Origin)), zap.String("cause", cause), zap.String("advice", strings.Join(diagnosis.Advice, "; ")))...)
+		zap.String("remedy", strings.Join(decision.Remedies(policy.Warn), "; ")), zap.String("origin", string(diagnosis.Origin)), zap.String("cause", cause), zap.String("advice", strings.Join(diagnosis.Advice, "; ")))...)
 	return response
 }
 

@@ -225,7 +225,7 @@ func TestAnUndecodedCallLeavesARecord(t *testing.T) {
 		"out of range":      with(func(p *corev1.Pod) { p.Spec.Overhead = corev1.ResourceList{"cpu": resource.MustParse("1e999")} }),
 		"too many":          with(func(p *corev1.Pod) { p.Spec.Containers = make([]corev1.Container, 20_000) }),
 		"larger than 4 MiB": with(func(p *corev1.Pod) { p.Status.Message = strings.Repeat("<", 3<<20) }),
-		"is not a valid":    bytes.Replace(with(func(*corev1.Pod) {}), []byte(`"generation":1`), []byte(`"generation":"s3cr3t"`), 1),
+		"must be a whole":   bytes.Replace(with(func(*corev1.Pod) {}), []byte(`"generation":1`), []byte(`"generation":"s3cr3t"`), 1),
 	} {
 		f := newFixture(t)
 		for route, want := range map[string]string{"report": "warn", "enforce": "403"} {

@@ -44,7 +44,7 @@ func checkCommand(kube kubeFlags) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return finish(cmd, output, result, renderCheck, !result.Allowed, false)
+			return terminal.Finish(cmd, output, result, renderCheck, !result.Allowed, false)
 		},
 	}
 	output.Register(cmd)

@@ -35,7 +35,7 @@ func initCommand(kube kubeFlags) *cobra.Command {
 			for _, gap := range policy.Gaps {
 				cmd.PrintErrln("kubectl stillpod: the draft is incomplete:", terminal.Printable(gap))
 			}
-			return exitCouldNotTell
+			return terminal.CouldNotTell
 		},
 	}
 }

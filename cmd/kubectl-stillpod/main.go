@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,16 +18,6 @@ import (
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 )
-
-// An exitStatus ends a command that has already printed its result.
-type exitStatus int
-
-const (
-	exitFinding      exitStatus = 1
-	exitCouldNotTell exitStatus = 2
-)
-
-func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 func main() {
 	args := os.Args[1:]
@@ -45,28 +34,13 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		Short: "Ask a cluster about changes to its pods",
 		Long: "Ask a cluster about changes to its pods. Only grant stores anything: every other write is a dry run.\n\n" +
 			"The exit status is 0 when all is well, 1 on a finding, and 2 when the command could not tell.",
-		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl stillpod"},
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl stillpod"},
 	}
 	kube := kubeFlags{genericclioptions.NewConfigFlags(true)}
 	kube.AddFlags(root.PersistentFlags())
 	kube.completeFlags(root)
 	root.AddCommand(initCommand(kube), statusCommand(kube), scanCommand(kube), checkCommand(kube), whyCommand(kube), grantCommand(kube))
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
-	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-
-	err := root.Execute()
-	if status, printed := errors.AsType[exitStatus](err); printed || err == nil {
-		return int(status)
-	}
-	_, _ = fmt.Fprintln(stderr, "kubectl stillpod:", terminal.Printable(cluster.Explain(err)))
-	return int(exitCouldNotTell)
+	return terminal.Run(root, args, stdin, stdout, stderr, cluster.Explain)
 }
 
 // kubeFlags are kubectl's own.
@@ -85,20 +59,6 @@ func (k kubeFlags) connect() (client cluster.Client, namespace string, err error
 	kubeconfig, _ := k.ToRawKubeConfigLoader().RawConfig() // It has been loaded once.
 	client.Identity.Context = cmp.Or(*k.Context, kubeconfig.CurrentContext)
 	return client, namespace, err
-}
-
-// finish prints a result and ends with its status. A finding counts for more than a doubt.
-func finish[T any](cmd *cobra.Command, format terminal.Format, result T, render func(*terminal.Page, T), found, unsure bool) error {
-	switch err := terminal.Write(cmd.OutOrStdout(), format, result, render); {
-	case err != nil:
-		return err
-	case found:
-		return exitFinding
-	case unsure:
-		return exitCouldNotTell
-	default:
-		return nil
-	}
 }
 
 // writeTable lays out rows as kubectl does.

@@ -50,10 +50,10 @@ func scanCommand(kube kubeFlags) *cobra.Command {
 				for _, note := range slices.Concat(report.Gaps(), report.Limits) {
 					cmd.PrintErrln("note:", terminal.Printable(note))
 				}
-				return finish(cmd, "json", report.OpenReports(), nil, found, unsure)
+				return terminal.Finish(cmd, "json", report.OpenReports(), nil, found, unsure)
 			}
 			render := func(p *terminal.Page, report scan.Report) { renderScan(p, report, options.Namespace) }
-			return finish(cmd, output, report, render, found, unsure)
+			return terminal.Finish(cmd, output, report, render, found, unsure)
 		},
 	}
 	output.Register(cmd, openReports)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/stillpod/stillpod/cmd/internal/policyfile"
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/status"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -52,7 +51,7 @@ func statusCommand(kube kubeFlags) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return finish(cmd, output, report, renderStatus, report.Has(status.Problem), report.Has(status.Unknown))
+			return terminal.Finish(cmd, output, report, renderStatus, report.Has(status.Problem), report.Has(status.Unknown))
 		},
 	}
 	output.Register(cmd)
@@ -92,7 +91,7 @@ func renderStatus(p *terminal.Page, report status.Report) {
 	}
 }
 
-func namespaceRows(namespaces []install.Namespace) [][]string {
+func namespaceRows(namespaces []status.Namespace) [][]string {
 	rows := [][]string{{"NAMESPACE", "PROFILE", "FROM", "DENIES"}}
 	for _, n := range namespaces {
 		if n.BadLabel != nil {

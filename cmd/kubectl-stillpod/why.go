@@ -38,7 +38,7 @@ func whyCommand(kube kubeFlags) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return finish(cmd, output, report, renderWhy, report.Stuck(), false)
+			return terminal.Finish(cmd, output, report, renderWhy, report.Stuck(), false)
 		},
 	}
 	output.Register(cmd)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -42,7 +41,7 @@ func checkCommand() *cobra.Command {
 	f.register(cmd)
 	f.cluster.register(cmd)
 	f.output.Register(cmd)
-	cmd.Flags().StringVar(&f.subresource, "subresource", "", "`name` of the endpoint: status, resize, ephemeralcontainers or dynamic (default: the pod itself)")
+	cmd.Flags().Var(terminal.OneOf(&f.subresource, "subresource", "status", "resize", "ephemeralcontainers", "dynamic", ""), "subresource", "`name` of the endpoint: status, resize, ephemeralcontainers or dynamic (default: the pod itself)")
 	cmd.Flags().StringVar(&f.user, "as", "", "`user` who makes the update, for exemptions")
 	cmd.Flags().StringArrayVar(&f.groups, "as-group", nil, "`group` of that user; repeat for more")
 	return cmd
@@ -69,16 +68,10 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) error {
 			"to test a manifest against a live pod, use kubectl stillpod check -f"
 	}
 
-	if err := terminal.Write(cmd.OutOrStdout(), f.output, result, verdict.Render); err != nil || result.Allowed {
-		return err
-	}
-	return deniedError{}
+	return terminal.Finish(cmd, f.output, result, verdict.Render, !result.Allowed, false)
 }
 
 func (f *checkFlags) read(cmd *cobra.Command, args []string) (request podfile.Request, err error) {
-	if named := validation.Subresource(f.subresource); !named.Known() && named != validation.Dynamic {
-		return request, fmt.Errorf("unknown subresource %q; choose from status, resize, ephemeralcontainers, dynamic", f.subresource)
-	}
 	switch stdin := cmd.InOrStdin(); {
 	case len(args) == 1:
 		request, err = podfile.ReadReview(args[0], stdin)

@@ -54,6 +54,8 @@ func TestCheckReadsYAMLAsItIsDefined(t *testing.T) {
 		"own key before the merge": {"  - {name: scale, <<: *till}\n", "  - {name: scale, image: 'till:1'}\n"},
 		"the first source wins":    {"  - {<<: [{name: scale, tty: true}, *till]}\n", "  - {name: scale, image: 'till:1', tty: true}\n"},
 		"a merge within a merge":   {"  - {<<: {<<: *till, name: scale}}\n", "  - {name: scale, image: 'till:1'}\n"},
+		"an empty merge":           {"    <<:\n", ""},
+		"keys that look like more": {"  nodeSelector: {on: a, 1: b, 2026-01-02: c}\n", "  nodeSelector: {'on': a, '1': b, '2026-01-02': c}\n"},
 		"YAML 1.1":                 {"  hostPID: yes\n  priority: 010\n  hostname: 2026-01-02\n", "  hostPID: true\n  priority: 8\n  hostname: '2026-01-02'\n"},
 	} {
 		if status, got := stillpod(anchored+test.written, "check", file(t, manifest+test.means), "-"); status != 0 {
@@ -94,7 +96,11 @@ func TestCheckRefusesABadFileWithoutQuotingIt(t *testing.T) {
 		"one without quotes": {manifest + "  overhead: {cpu: 1e999999999}\n", "spec.overhead.cpu is out of range"},
 		"empty containers":   {`{"kind": "Pod", "spec": {"containers": [` + strings.Repeat("{},", 1<<20) + "{}]}}", "too many list entries"},
 		"nested aliases":     {bomb("a", "[*x%[2]d, *x%[2]d]"), "aliases expand to more than 3 MiB"},
-		"nested merges":      {bomb("{}", "{<<: [*x%[2]d, *x%[2]d]}"), "no long chain or loop of merges"},
+		"nested merges":      {bomb("{}", "{<<: [*x%[2]d, *x%[2]d]}"), "aliases expand to more than 3 MiB"},
+		"many keys":          {manifest + "  nodeSelector: {" + strings.Repeat("a,", 30_001) + "}\n", "line 8: too many keys"},
+		"not a number":       {env(".nan"), "line 10: the value is not a !!float"},
+		"a repeat":           {env(secret) + "      value: b\n", `line 11: key "value" already set`},
+		"a merged list":      {manifest + "    <<: [" + secret + "]\n", "map merge requires"},
 		"a long string":      {env("&a "+strings.Repeat("a", 1<<20)) + "    args: [" + strings.Repeat("*a,", 5000) + "]\n", "aliases expand to more than 3 MiB"},
 	} {
 		status, got := stillpod(test.content, "check", file(t, manifest), "-")

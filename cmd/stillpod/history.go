@@ -21,7 +21,7 @@ type historyFlags struct {
 }
 
 func historyCommand() *cobra.Command {
-	var f historyFlags
+	f := historyFlags{output: "text"}
 	cmd := &cobra.Command{
 		Use:   "history AUDIT_LOG...",
 		Short: "List who changed which running pod, and what stillpod did about it",
@@ -33,15 +33,13 @@ func historyCommand() *cobra.Command {
 	}
 	f.registerPeriod(cmd)
 	cmd.Flags().StringVarP(&f.namespace, "namespace", "n", "", "list only the pods of this `namespace`")
-	cmd.Flags().StringVarP(&f.output, "output", "o", "text", "`format`: text or jsonl")
+	cmd.Flags().VarP(terminal.OneOf(&f.output, "format", "text", "jsonl"), "output", "o", "`format`: text or jsonl")
 	return cmd
 }
 
 func (f *historyFlags) history(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return errors.New("give at least one audit log; see stillpod history --help")
-	} else if f.output != "text" && f.output != "jsonl" {
-		return fmt.Errorf("unknown format %q; choose from text, jsonl", f.output)
 	}
 	since, until, err := f.period(time.Now())
 	if err != nil {

@@ -2,53 +2,39 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/validation"
 )
-
-const (
-	exitDenied = 1
-	exitError  = 2
-)
-
-// deniedError ends a command that has already printed its verdict.
-type deniedError struct{}
-
-func (deniedError) Error() string { return "denied" }
 
 func main() {
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := &cobra.Command{
-		Use:           "stillpod",
-		Short:         "Keep scheduled pods as they were admitted",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
+	root := &cobra.Command{Use: "stillpod", Short: "Keep scheduled pods as they were admitted"}
 	root.AddCommand(serveCommand(), checkCommand(), replayCommand(), historyCommand(), policyCommand(), testCommand(), compileCommand(), manifestsCommand(), versionCommand())
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
-	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	return terminal.Run(root, args, stdin, stdout, stderr, error.Error)
+}
 
-	switch err := root.Execute(); {
-	case err == nil:
-		return 0
-	case errors.Is(err, deniedError{}):
-		return exitDenied
-	default:
-		_, _ = fmt.Fprintln(stderr, "stillpod:", terminal.Printable(err.Error()))
-		return exitError
+func versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version, and the Kubernetes releases whose rules it knows",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			version := "(unknown)"
+			if build, ok := debug.ReadBuildInfo(); ok {
+				version = build.Main.Version + " " + build.GoVersion
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "stillpod %s, for Kubernetes %s to %s\n", version, validation.OldestRelease, validation.NewestRelease)
+			return err
+		},
 	}
 }

@@ -105,3 +105,5 @@ func TestEveryCommandLaysPoliciesOverOneAnother(t *testing.T) {
 		t.Error("an empty path, as from an unset variable, compiles the built-in policy")
 	}
 }
+
+const exitDenied, exitError = 1, 2

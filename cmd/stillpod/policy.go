@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/stillpod/stillpod/cmd/internal/policyfile"
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -23,20 +24,16 @@ func policyCommand() *cobra.Command {
 			if len(files) > 0 && len(args) > 0 {
 				return errors.New("give the files either as arguments or with --policy, so that their order is clear")
 			}
-			loaded, err := append(files, args...).Load(cmd.ErrOrStderr())
-			if err != nil {
-				return err
-			}
-			refusal := refusalOf(loaded)
-			if refusal != "" {
-				policyfile.Warn(cmd.ErrOrStderr(), refusal)
-			}
-			effective, err := loaded.Effective()
-			if err == nil {
-				_, err = cmd.OutOrStdout().Write(effective)
-			}
-			if err == nil && strict && (refusal != "" || len(loaded.Warnings()) > 0) {
-				return deniedError{}
+			warned := false
+			err := printPolicy(cmd, append(files, args...), func(p *policy.Policy) ([]byte, error) {
+				refusal := refusalOf(p)
+				if warned = refusal != "" || len(p.Warnings()) > 0; refusal != "" {
+					policyfile.Warn(cmd.ErrOrStderr(), refusal)
+				}
+				return p.Effective()
+			})
+			if err == nil && strict && warned {
+				return terminal.Found
 			}
 			return err
 		},

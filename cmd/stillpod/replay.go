@@ -86,7 +86,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	case report.Denied+report.BlockedDenied > 0:
-		return deniedError{}
+		return terminal.Found
 	case report.Inconclusive != "":
 		return errors.New(report.Inconclusive)
 	default:

@@ -36,7 +36,7 @@ func testCommand() *cobra.Command {
 				err = terminal.Write(cmd.OutOrStdout(), output, report, policytest.Render)
 			}
 			if err == nil && report.Failed > 0 {
-				return deniedError{}
+				return terminal.Found
 			}
 			return err
 		},

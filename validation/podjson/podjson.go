@@ -3,14 +3,16 @@
 package podjson
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/stillpod/stillpod/validation/quantity"
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // Decoding allocates at most EntrySize × list entries + MemberSize × members of objects + ByteSize × bytes.
@@ -69,5 +71,25 @@ func Size(text []byte) (int, error) {
 
 // Options bounds each quantity, and replaces invalid UTF-8 as Kubernetes does. Decoding is faster if the result is reused.
 func Options(own ...*json.Unmarshalers) json.Options {
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.JoinUnmarshalers(append(own, json.UnmarshalFunc(quantity.Unmarshal))...)))
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithUnmarshalers(json.JoinUnmarshalers(append(own, json.UnmarshalFunc(unmarshalQuantity))...)))
+}
+
+var errRange = errors.New("a quantity may have at most 32 characters, and an exponent from -18 to 18")
+
+// unmarshalQuantity is [resource.Quantity.UnmarshalJSON], but refuses numbers such as 1e9999, since the time
+// to compare or print one grows faster than its exponent.
+func unmarshalQuantity(raw []byte, into *resource.Quantity) error {
+	const maxLength, maxExponent = 32, 18 // That of the largest suffix, E.
+	text := bytes.TrimSpace(bytes.Trim(raw, `"`))
+	if len(text) > maxLength {
+		return errRange
+	}
+	if at := bytes.LastIndexAny(text, "eE"); at >= 0 {
+		// What is no number counts as zero, and one that is too large as the largest.
+		if exponent, _ := strconv.Atoi(string(text[at+1:])); exponent > maxExponent || exponent < -maxExponent {
+			return errRange
+		}
+	}
+	*into = resource.Quantity{}
+	return into.UnmarshalJSON(raw)
 }

@@ -6,7 +6,6 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
 // maxKept bounds a decision's memory. It applies to the rules and to each guard and action
@@ -67,7 +66,7 @@ func (p *Profile) Predict(update validation.Update, user authenticationv1.UserIn
 // has fired on it with no exemption.
 func (p *Profile) AlsoDenies(name string, update validation.Update, user authenticationv1.UserInfo) bool {
 	// A guard finds the same in every profile, unless it goes by the profile's frozen keys.
-	if slices.ContainsFunc(p.guards, func(g guard.Guard) bool { return g.Name == name && g.NeedsFrozenKeys }) {
+	if slices.ContainsFunc(p.guards, func(g Guard) bool { return g.Name == name && g.NeedsFrozenKeys }) {
 		return p.decide(update, user, Off).Counts[Kind{name, Deny}] > 0
 	}
 	return p.Action(name) == Deny

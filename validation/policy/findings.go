@@ -12,8 +12,8 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/caller"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 // Finding is a broken rule or a guarded change, with what the profile does about it.
@@ -32,7 +32,9 @@ type Finding struct {
 	// Preset names one that is not switched on, names the caller's service account, and would lift the guard.
 	Preset string `json:"preset,omitempty"`
 
-	Type field.ErrorType `json:"-"`
+	// OwnTokenPreset is such a preset that trusts any pod's own token. The key alone does not prove which tool wrote it.
+	OwnTokenPreset string          `json:"-"`
+	Type           field.ErrorType `json:"-"`
 
 	liftedBy *Exemption
 }
@@ -48,11 +50,11 @@ func (p *Profile) GuardFindings(update validation.Update, user authenticationv1.
 		if !endpoint.Known() {
 			endpoint = validation.Dynamic
 		}
-		changes, totals := make([][]guard.Change, len(p.guards)), map[Action]keyTotals{}
+		changes, totals := make([][]guards.Change, len(p.guards)), map[Action]keyTotals{}
 		for i := range p.guards {
 			if g := &p.guards[i]; slices.Contains(g.On, endpoint) {
 				action := p.Action(g.Name)
-				changes[i] = g.Find(guard.Edit{Subresource: update.Subresource(), Old: old, New: new, Frozen: &p.frozen})
+				changes[i] = g.Find(guards.Edit{Subresource: update.Subresource(), Old: old, New: new, Frozen: &p.frozen})
 				totals[action] = totals[action].plus(g, changes[i])
 			}
 		}
@@ -76,7 +78,7 @@ func (p *Profile) judges(old *corev1.Pod) bool {
 }
 
 // judge returns what the profile makes of each of one writer's changes under one guard.
-func (p *Profile) judge(guardName string, totals keyTotals, w writer, granted bool) func(guard.Change) Finding {
+func (p *Profile) judge(guardName string, totals keyTotals, w writer, granted bool) func(guards.Change) Finding {
 	action, builtin, now := p.Action(guardName), p.policy.builtinFor(w.user), cmp.Or(p.given.Now, time.Now())
 	compiledFor := w.lifting(p.policy.exemptions, guardName, totals, func(e Exemption) bool {
 		return !e.isTemporary() && (!e.Subjects.Granted || granted && action == Deny)
@@ -84,7 +86,7 @@ func (p *Profile) judge(guardName string, totals keyTotals, w writer, granted bo
 	temporaryFor := w.lifting(p.policy.exemptions, guardName, totals, func(e Exemption) bool { return e.isTemporary() && !e.HasEnded(now) })
 	lapsedFor := w.lifting(p.policy.exemptions, guardName, totals, func(e Exemption) bool { return e.HasEnded(now) })
 	presetFor := w.lifting(p.policy.shipped, guardName, totals, func(Exemption) bool { return true })
-	return func(c guard.Change) Finding {
+	return func(c guards.Change) Finding {
 		finding := Finding{
 			Guard: guardName, Action: action, Type: field.ErrorTypeForbidden,
 			Field: c.Field, Match: c.Key, Reason: c.Reason, Remedy: c.Remedy, liftedBy: builtin,
@@ -99,6 +101,9 @@ func (p *Profile) judge(guardName string, totals keyTotals, w writer, granted bo
 		case lapsed != nil:
 			finding.Remedy = "the exemption " + text.Quote(lapsed.Reason) + " has lapsed (until " + lapsed.Until + "); ask for it to be extended, or " + c.Remedy
 		case fits != nil && isClaimable(fits.Exemption):
+			if fits.Subjects.Self {
+				finding.OwnTokenPreset = fits.preset
+			}
 			finding.Remedy = "if this caller is " + fits.preset + ", add that preset to the policy with the namespace " + text.Plain(w.pod.Namespace) + "; otherwise give it an exemption"
 		case fits != nil:
 			finding.Preset, finding.Remedy = fits.preset, "add the preset "+fits.preset+" to the policy, which exempts this service account"

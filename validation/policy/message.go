@@ -28,7 +28,7 @@ func (f Finding) String() string {
 // Describe words the findings that have the given action, in at most 16 printable lines:
 // ten findings, a count of the rest, the effect, what to do instead, and a hint.
 func (d Decision) Describe(action Action, effect validation.Effect) []string {
-	var lines, remedies []string
+	var lines []string
 	guarded, swapsImage := false, false
 	for _, finding := range d.Findings {
 		if finding.Action != action || len(lines) == maxShown {
@@ -36,9 +36,6 @@ func (d Decision) Describe(action Action, effect validation.Effect) []string {
 		}
 		guarded, swapsImage = guarded || finding.Guard != "", swapsImage || finding.Guard == "image"
 		lines = append(lines, finding.String())
-		if remedy := "instead: " + finding.Remedy; len(remedies) < maxRemedies && !slices.Contains(remedies, remedy) {
-			remedies = append(remedies, remedy)
-		}
 	}
 	if rest := d.count(action) - len(lines); rest > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", rest))
@@ -46,11 +43,21 @@ func (d Decision) Describe(action Action, effect validation.Effect) []string {
 	if guarded && !d.BreaksRule() && (action == Deny || d.Allowed()) {
 		lines = append(lines, "effect: the update "+effect.String())
 	}
-	lines = append(lines, remedies...)
+	lines = append(lines, d.Remedies(action)...)
 	if guarded && d.removesFinalizer() {
 		lines = append(lines, "if you meant only to remove a finalizer, a mutating webhook may have made this change; limit it to CREATE")
 	} else if swapsImage && d.editsMetadata() {
 		lines = append(lines, "if you meant only to edit metadata, a mutating webhook may have changed the image; limit it to CREATE")
+	}
+	return lines
+}
+
+// Remedies returns the lines of [Decision.Describe] that say what to do instead.
+func (d Decision) Remedies(action Action) (lines []string) {
+	for _, finding := range d.Findings {
+		if line := "instead: " + finding.Remedy; finding.Action == action && finding.Remedy != "" && len(lines) < maxRemedies && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 	}
 	return lines
 }

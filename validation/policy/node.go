@@ -9,9 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
-	"github.com/stillpod/stillpod/validation/yamlnode"
 )
 
 // node reads one place in a YAML document strictly. After the first failure every read is a
@@ -27,7 +25,7 @@ type reading struct {
 	err           error
 	warnings      []string
 	visited, text int
-	guards        []guard.Guard
+	guards        []Guard
 }
 
 func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" }
@@ -54,7 +52,7 @@ func (n node) warn(problem string) {
 }
 
 func (n node) child(child *yaml.Node, path string) node {
-	child = yamlnode.Resolved(child)
+	child = resolved(child)
 	// Without aliases a file has fewer values than bytes.
 	if n.reading.visited++; n.reading.visited > maxFileBytes {
 		n.fail("aliases expand to more than a million values")
@@ -77,18 +75,14 @@ func (n node) entries(read func(key, value node)) {
 	if !n.is(yaml.MappingNode, "a mapping of keys to values") {
 		return
 	}
-	entries, err := yamlnode.Entries(n.Node)
-	if err != nil {
-		n.fail("at " + err.Error())
-	}
-	seen := map[string]bool{}
-	for i := 0; i < len(entries) && n.reading.err == nil; i++ {
-		key := n.child(entries[i].Key, n.path)
+	pairs, seen := n.pairs(), map[string]bool{}
+	for i := 0; i < len(pairs) && n.reading.err == nil; i++ {
+		key := n.child(pairs[i][0], n.path)
 		if seen[key.Value] {
 			key.fail("key " + text.Quote(key.Value) + " appears twice")
 		}
 		seen[key.Value] = true
-		read(key, n.child(entries[i].Value, strings.TrimPrefix(n.path+"."+text.Plain(key.Value), ".")))
+		read(key, n.child(pairs[i][1], strings.TrimPrefix(n.path+"."+text.Plain(key.Value), ".")))
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
@@ -41,8 +40,8 @@ const (
 type Profile struct {
 	name   string
 	spec   profileSpec   // with nothing left to inherit
-	guards []guard.Guard // those that are not off
-	frozen guard.Frozen  // empty unless one of those needs it
+	guards []Guard       // those that are not off
+	frozen guards.Frozen // empty unless one of those needs it
 	policy *Policy
 	given  Circumstances
 }
@@ -104,9 +103,9 @@ func (p *Policy) resolveProfiles(builtin, custom map[string]profileSpec) error {
 			spec.Frozen.Labels = new(union(*spec.Frozen.Labels, selectorKeys))
 		}
 		profile := &Profile{name: name, spec: spec, policy: p}
-		profile.guards = slices.DeleteFunc(slices.Clone(all), func(g guard.Guard) bool { return spec.Guards[g.Name] == Off })
-		if slices.ContainsFunc(profile.guards, func(g guard.Guard) bool { return g.NeedsFrozenKeys }) {
-			profile.frozen = guard.Frozen{Labels: glob.Parse(*spec.Frozen.Labels), Annotations: glob.Parse(*spec.Frozen.Annotations)}
+		profile.guards = slices.DeleteFunc(slices.Clone(all), func(g Guard) bool { return spec.Guards[g.Name] == Off })
+		if slices.ContainsFunc(profile.guards, func(g Guard) bool { return g.NeedsFrozenKeys }) {
+			profile.frozen = guards.Frozen{Labels: glob.Parse(*spec.Frozen.Labels), Annotations: glob.Parse(*spec.Frozen.Annotations)}
 		}
 		if err := profile.checkSelectors(); err != nil {
 			return err

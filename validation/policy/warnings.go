@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
@@ -47,7 +46,7 @@ func checkMatch(e Exemption, patterns []node) {
 	if len(patterns) == 0 || e.Guards == nil {
 		return
 	}
-	listed := slices.DeleteFunc(slices.Clone(patterns[0].reading.guards), func(g guard.Guard) bool { return !slices.Contains(e.Guards, g.Name) })
+	listed := slices.DeleteFunc(slices.Clone(patterns[0].reading.guards), func(g Guard) bool { return !slices.Contains(e.Guards, g.Name) })
 	for _, g := range listed {
 		if !slices.ContainsFunc(e.Match, func(pattern string) bool { return couldReport(g, pattern) }) {
 			patterns[0].warn("never applies to guard " + g.Name + ", " + describeKeys(g))
@@ -55,20 +54,20 @@ func checkMatch(e Exemption, patterns []node) {
 		}
 	}
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(listed, func(g guard.Guard) bool { return couldReport(g, pattern.Value) }) {
+		if !slices.ContainsFunc(listed, func(g Guard) bool { return couldReport(g, pattern.Value) }) {
 			pattern.warn(text.Quote(pattern.Value) + " is no key of " + strings.Join(e.Guards, " or "))
 		}
 	}
 }
 
-func couldReport(g guard.Guard, pattern string) bool {
+func couldReport(g Guard, pattern string) bool {
 	if g.AllKeys == nil {
 		return !slices.Contains(g.KeysOfOthers, pattern)
 	}
 	return slices.ContainsFunc(g.AllKeys, func(key string) bool { return glob.MatchAny([]string{pattern}, key) })
 }
 
-func describeKeys(g guard.Guard) string {
+func describeKeys(g Guard) string {
 	switch {
 	case g.AllKeys == nil:
 		return "since another guard has that key"

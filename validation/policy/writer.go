@@ -11,8 +11,8 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
+	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
 
 // A parsedExemption has its lists ready for matching.
@@ -86,9 +86,9 @@ func isSmall(pod *corev1.Pod) bool {
 type keyTotals struct{ keys, characters int }
 
 // plus counts as the CEL does, which has each key once where a guard has only so many.
-func (t keyTotals) plus(g *guard.Guard, changes []guard.Change) keyTotals {
+func (t keyTotals) plus(g *Guard, changes []guards.Change) keyTotals {
 	for i, change := range changes {
-		if g.AllKeys == nil || !slices.ContainsFunc(changes[:i], func(c guard.Change) bool { return c.Key == change.Key }) {
+		if g.AllKeys == nil || !slices.ContainsFunc(changes[:i], func(c guards.Change) bool { return c.Key == change.Key }) {
 			t.keys, t.characters = t.keys+1, t.characters+utf8.RuneCountInString(change.Key)
 		}
 	}
@@ -116,7 +116,7 @@ func (w writer) lifting(exemptions []parsedExemption, guardName string, totals k
 	tryPatterns := totals.characters <= limit.KeyCharacters && patternCharacters <= limit.PatternCharacters
 	return func(key string) *parsedExemption {
 		for _, e := range matchers {
-			if key != guard.TooLong && isIn(e.match, key, tryPatterns) {
+			if key != TooLong && isIn(e.match, key, tryPatterns) {
 				return e
 			}
 		}

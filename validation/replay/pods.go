@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +11,29 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/auditlog"
-	"github.com/stillpod/stillpod/validation/quantity"
+	"github.com/stillpod/stillpod/validation/podjson"
 )
+
+// maxValues is beyond what etcd stores of a pod. JSON can be far smaller than what it decodes
+// to: the three bytes "{}," are a Container of over 400.
+const maxValues = 500_000
+
+// A podDecoder decodes pods and their parts, in bounded time and memory.
+type podDecoder struct{ options json.Options }
+
+func decodeWith[T any](d podDecoder, raw jsontext.Value, into *T) error {
+	if bytes.Count(raw, []byte(",")) > maxValues {
+		return errors.New("it has more values than a stored pod can")
+	}
+	return json.Unmarshal(raw, into, d.options)
+}
+
+func (d podDecoder) pod(raw jsontext.Value) (*corev1.Pod, error) {
+	pod := new(corev1.Pod)
+	err := decodeWith(d, raw, pod)
+	pod.ManagedFields = nil
+	return pod, err
+}
 
 // readPodList decodes one item at a time, since a cluster's pods can be gigabytes of JSON.
 func readPodList(r io.Reader, pods podDecoder, add func(*corev1.Pod) error) error {
@@ -34,7 +56,7 @@ func readPodList(r io.Reader, pods podDecoder, add func(*corev1.Pod) error) erro
 		case pod.Kind != "" && pod.Kind != "Pod":
 			itemErr = fmt.Errorf("it holds a %q; %s", pod.Kind, want)
 		case err != nil:
-			itemErr = fmt.Errorf("%s; %s", withoutValues(decoder.StackPointer(), err), want)
+			itemErr = fmt.Errorf("the pod at %q: %w; %s", decoder.StackPointer(), podjson.WithoutValues(err), want)
 		default:
 			itemErr = add(pod)
 		}
@@ -44,26 +66,10 @@ func readPodList(r io.Reader, pods podDecoder, add func(*corev1.Pod) error) erro
 	case itemErr != nil:
 		return itemErr
 	case err != nil:
-		return fmt.Errorf("%s; %s", withoutValues("", err), want)
+		return fmt.Errorf("%w; %s", podjson.WithoutValues(err), want)
 	case list.Items == nil:
 		return errors.New("it has no items; " + want)
 	default:
 		return nil
-	}
-}
-
-// withoutValues words an error from below a place in the file. The library's own text can quote a value.
-func withoutValues(place jsontext.Pointer, err error) string {
-	semantic, isSemantic := errors.AsType[*json.SemanticError](err)
-	_, isSyntactic := errors.AsType[*jsontext.SyntacticError](err)
-	switch {
-	case errors.Is(err, errTooManyValues):
-		return fmt.Sprintf("the pod at %q: %v", place, err)
-	case !isSemantic || isSyntactic:
-		return err.Error()
-	case errors.Is(err, quantity.ErrRange):
-		return fmt.Sprintf("the quantity at %q is out of range", place+semantic.JSONPointer)
-	default:
-		return fmt.Sprintf("the value at %q has the wrong type", place+semantic.JSONPointer)
 	}
 }

@@ -187,8 +187,8 @@ func TestAPodListSeedsTheHistory(t *testing.T) {
 		`{"items": [{"kind": "Node"}]}`:                           `holds a "Node"`,
 		`{"kind": "Pod"}`:                                         "has no items",
 		list[:len(list)/2]:                                        "unexpected EOF",
-		strings.Replace(list, `"2Gi"`, `"1e999999999"`, 1):        `quantity at "/items/0/spec/containers/0/resources/limits/memory" is out of range`,
-		strings.Replace(list, `"2Gi"`, `"`+podtest.Secret+`"`, 1): "has the wrong type",
+		strings.Replace(list, `"2Gi"`, `"1e999999999"`, 1):        `"/items/0": spec.containers[0].resources.limits.memory is out of range`,
+		strings.Replace(list, `"2Gi"`, `"`+podtest.Secret+`"`, 1): "must be a quantity",
 	} {
 		if _, err := run(list); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), podtest.Secret) {
 			t.Errorf("got %v, want %s", err, want)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/caller"
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -75,7 +74,7 @@ func exemptionsFor(groups []Group) []policy.Exemption {
 	for i := range exemptions {
 		exemptions[i].Match = slices.Compact(slices.Sorted(slices.Values(exemptions[i].Match)))
 		// The guard deadline has nothing to match, and no match lifts a list that is too long.
-		if exemptions[i].Guards[0] == "deadline" || slices.Contains(exemptions[i].Match, guard.TooLong) {
+		if exemptions[i].Guards[0] == "deadline" || slices.Contains(exemptions[i].Match, policy.TooLong) {
 			exemptions[i].Match = nil
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/stillpod/stillpod/validation/internal/glob"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -38,21 +37,6 @@ func (r *Report) SuggestedFile(base *policy.Policy) ([]byte, error) {
 			return fileWith(fitting + sort.Search(n-fitting, func(more int) bool { return fails(fitting + more + 1) }))
 		} else if n == len(groups) {
 			return file, nil
-		}
-	}
-}
-
-// nameOwnTokenPresets sets each group's OwnTokenPreset. Such a preset is only proposed: it holds
-// for every pod, and a key such as role does not prove which tool wrote it.
-func nameOwnTokenPresets(groups []Group) {
-	presets := policy.Presets()
-	for _, name := range slices.Sorted(maps.Keys(presets)) {
-		for i, group := range groups {
-			if group.subjects.Self && group.Action != policy.Exempt && slices.ContainsFunc(presets[name], func(e policy.Exemption) bool {
-				return e.Subjects.Self && e.Subjects.ServiceAccounts == nil && slices.Contains(e.Guards, group.Guard) && glob.MatchAny(e.Match, group.Key)
-			}) {
-				groups[i].OwnTokenPreset = name
-			}
 		}
 	}
 }

@@ -91,12 +91,12 @@ func (t *tally) addUpdate(w *write, old *corev1.Pod, findings []policy.Finding) 
 		writer := writerKey{blocked, finding.Action, finding.Guard, user.Username, old.Namespace}
 		group := t.group(groupKey{writerKey: writer, key: finding.Match, exemption: finding.Exemption, impersonatedBy: w.ImpersonatedBy}, example)
 		if group.Count++; group.Count == 1 {
-			group.Example, group.Preset, group.subjects = example, finding.Preset, narrowestSubjects(user)
+			group.Example, group.Preset, group.OwnTokenPreset, group.subjects = example, finding.Preset, finding.OwnTokenPreset, narrowestSubjects(user)
 		} else if w.Time.Before(group.Example.Time) {
 			group.Example = example
 		}
-		if group.Preset != finding.Preset {
-			group.Preset = ""
+		if group.Preset != finding.Preset || group.OwnTokenPreset != finding.OwnTokenPreset {
+			group.Preset, group.OwnTokenPreset = "", ""
 		}
 		group.subjects.Self = group.subjects.Self && caller.IsSelf(user, old)
 		group.subjects.OwnNode = group.subjects.OwnNode && caller.SharesNode(user, old)
@@ -150,7 +150,6 @@ func compareGroups(a, b Group) int {
 
 func (t *tally) finish() *Report {
 	report := t.report
-	nameOwnTokenPresets(t.groups)
 	slices.SortStableFunc(t.groups, compareGroups)
 	for _, group := range t.groups {
 		switch {

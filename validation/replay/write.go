@@ -7,6 +7,7 @@ import (
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/auditlog"
@@ -100,6 +101,27 @@ func (w *write) pod() *corev1.Pod {
 func revision(pod *corev1.Pod) uint64 {
 	n, _ := strconv.ParseUint(pod.ResourceVersion, 10, 64)
 	return n
+}
+
+type event struct{ *auditlog.Event }
+
+// mayApply reports whether the event may be a server-side apply, which always names its kind.
+func (e event) mayApply() bool {
+	var patch metav1.TypeMeta
+	return e.Verb == "patch" && auditlog.Decode(e.Request, &patch) && patch.Kind != ""
+}
+
+// whyNoPod returns the reason that the response is not a pod.
+func (e event) whyNoPod() noPodReason {
+	switch {
+	case e.Response.Kind() == '{':
+		return undecodable
+	// AKS puts a string in the place of a large body. EKS can drop one without a mark.
+	case e.Response.Kind() == '"', e.Level == "RequestResponse", e.Annotations["audit.k8s.io/truncated"] == "true":
+		return truncated
+	default:
+		return levelTooLow
+	}
 }
 
 // kind leaves out evictions and deletes of a collection: neither logs the pod as it left it.

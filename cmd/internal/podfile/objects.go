@@ -9,9 +9,12 @@ import (
 	"os"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/stillpod/stillpod/validation/podjson"
 )
 
 // maxFile leaves room for other objects beside a pod.
@@ -60,7 +63,7 @@ func appendObjects(objects []object, document []byte, mayBeList bool) ([]object,
 		return nil, errors.New("is not a Kubernetes object in YAML or JSON")
 	}
 	o := object{json: document}
-	err := decode(document, &o)
+	err := podjson.WithoutValues(json.Unmarshal(document, &o, podjson.Options()))
 	if !mayBeList || !strings.HasSuffix(o.Kind, "List") {
 		return append(objects, o), err
 	}

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation"
+	"github.com/stillpod/stillpod/validation/podjson"
 )
 
 // Request is one pod update.
@@ -28,12 +29,8 @@ type Request struct {
 
 // ReadPod returns the one pod in a file. It passes over other kinds beside it, which is how
 // helm template prints a chart.
-func ReadPod(path string, stdin io.Reader) (*corev1.Pod, error) {
-	pod, err := readPod(path, stdin)
-	return pod, naming(path, err)
-}
-
-func readPod(path string, stdin io.Reader) (*corev1.Pod, error) {
+func ReadPod(path string, stdin io.Reader) (_ *corev1.Pod, err error) {
+	defer addName(path, &err)
 	objects, err := readObjects(path, stdin)
 	if err != nil {
 		return nil, err
@@ -60,12 +57,8 @@ func readPod(path string, stdin io.Reader) (*corev1.Pod, error) {
 
 // ReadReview returns the pod update in an AdmissionReview. Like the server, it ignores fields
 // that it does not know.
-func ReadReview(path string, stdin io.Reader) (Request, error) {
-	request, err := readReview(path, stdin)
-	return request, naming(path, err)
-}
-
-func readReview(path string, stdin io.Reader) (Request, error) {
+func ReadReview(path string, stdin io.Reader) (_ Request, err error) {
+	defer addName(path, &err)
 	objects, err := readObjects(path, stdin)
 	if err != nil {
 		return Request{}, err
@@ -119,12 +112,19 @@ func describe(objects []object) string {
 	return strings.Join(names, ", ")
 }
 
-func naming(path string, err error) error {
-	if err == nil {
-		return nil
+// decodePods keeps to the server's limits.
+func decodePods[T any](raw []byte, into *T, options ...json.Options) error {
+	if _, err := podjson.Size(raw); err != nil {
+		return err
 	}
+	return podjson.WithoutValues(json.Unmarshal(raw, into, append(options, podjson.Options())...))
+}
+
+func addName(path string, err *error) {
 	if path == "-" {
 		path = "standard input"
 	}
-	return fmt.Errorf("%s: %w", path, err)
+	if *err != nil {
+		*err = fmt.Errorf("%s: %w", path, *err)
+	}
 }

@@ -68,23 +68,30 @@ type Format string
 // Register adds the flag to a command. Any format beyond text and json is the command's to print.
 func (o *Format) Register(cmd *cobra.Command, more ...string) {
 	*o = "text"
-	flag := formatFlag{o, append([]string{"text", "json"}, more...)}
-	cmd.Flags().VarP(flag, "output", "o", "one of "+strings.Join(flag.choices, ", "))
+	choices := append([]string{"text", "json"}, more...)
+	cmd.Flags().VarP(OneOf((*string)(o), "format", choices...), "output", "o", "one of "+strings.Join(choices, ", "))
 }
 
-type formatFlag struct {
-	chosen  *Format
+// A Choice is the value of a flag that takes one of a few words.
+type Choice struct {
+	chosen  *string
+	what    string
 	choices []string
 }
 
-func (f formatFlag) String() string { return string(*f.chosen) }
-func (f formatFlag) Type() string   { return "format" }
+// OneOf returns a Choice. what names the kind of word, such as format.
+func OneOf(chosen *string, what string, choices ...string) Choice {
+	return Choice{chosen, what, choices}
+}
 
-func (f formatFlag) Set(format string) error {
-	if !slices.Contains(f.choices, format) {
-		return errors.New("choose from " + strings.Join(f.choices, ", "))
+func (c Choice) String() string { return *c.chosen }
+func (c Choice) Type() string   { return c.what }
+
+func (c Choice) Set(word string) error {
+	if !slices.Contains(c.choices, word) {
+		return errors.New("unknown " + c.what + "; choose from " + strings.TrimSuffix(strings.Join(c.choices, ", "), ", "))
 	}
-	*f.chosen = Format(format)
+	*c.chosen = word
 	return nil
 }
 

@@ -106,12 +106,3 @@ func Render(p *terminal.Page, result Result) {
 		p.Plain(result.Help)
 	}
 }
-
-// EveryGuard returns a profile under which each guard denies.
-func EveryGuard() (*policy.Profile, error) {
-	builtin, err := policy.Load()
-	if err != nil {
-		return nil, err
-	}
-	return builtin.Profile("strict")
-}

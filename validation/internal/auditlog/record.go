@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -143,18 +144,12 @@ func (r *Record) addMessage(outcome Outcome, message string) {
 func (r *Record) add(outcome Outcome, profile string, guards, reasons []string) {
 	if outcome == "" {
 		return
-	} else if slices.Equal(union(reasons, nil), []string{string(BreakGlass)}) {
+	} else if sets.New(reasons...).Equal(sets.New(string(BreakGlass))) {
 		outcome, reasons = BreakGlass, nil
 	}
 	order := []Outcome{Denied, BreakGlass, Granted, Exempt, Warned, Audited, Unrecorded, ""}
 	if slices.Index(order, outcome) < slices.Index(order, r.Outcome) {
 		r.Outcome, r.Profile = outcome, profile
 	}
-	r.Guards, r.Exemptions = union(r.Guards, guards), union(r.Exemptions, reasons)
-}
-
-func union(a, b []string) []string {
-	all := append(append([]string{}, a...), b...)
-	slices.Sort(all)
-	return slices.Compact(all)
+	r.Guards, r.Exemptions = sets.List(sets.New(r.Guards...).Insert(guards...)), sets.List(sets.New(r.Exemptions...).Insert(reasons...))
 }

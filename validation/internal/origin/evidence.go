@@ -60,7 +60,7 @@ func (e *evidence) findCaller(u Update) {
 		before, known := stored[managerOf(entry)]
 		var v verdict
 		switch {
-		case !known || size(entry) > size(before):
+		case !known || entry.FieldsV1.Size() > before.FieldsV1.Size():
 			v = untraced
 		case !entry.Time.Equal(before.Time):
 			v = restamped
@@ -74,13 +74,6 @@ func (e *evidence) findCaller(u Update) {
 		e.applied = entry.Operation == metav1.ManagedFieldsOperationApply
 		return
 	}
-}
-
-func size(entry metav1.ManagedFieldsEntry) int {
-	if entry.FieldsV1 == nil {
-		return 0
-	}
-	return len(entry.FieldsV1.GetRawBytes())
 }
 
 func (e *evidence) judge(edit edit) verdict {

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/diff"
 	"github.com/stillpod/stillpod/validation/managedfields"
@@ -63,7 +62,7 @@ func Trace(u Update, ofInterest func(diff.Change) bool) Report {
 	locator := locator{lists: map[string]*keyedList{}}
 	var verdicts []verdict
 	changedMore := false
-	for change := range diff.Changes(nil, writable(u.Old), writable(u.New)) {
+	for change := range diff.Changes(nil, diff.Writable(u.Old), diff.Writable(u.New)) {
 		if !ofInterest(change) || len(verdicts) == maxEdits {
 			// kubectl apply rewrites this annotation along with whatever it changes.
 			changedMore = changedMore || change.Kind != diff.Removed && change.Steps[len(change.Steps)-1].Key != corev1.LastAppliedConfigAnnotation
@@ -94,14 +93,6 @@ func Trace(u Update, ofInterest func(diff.Change) bool) Report {
 		}
 	}
 	return report
-}
-
-// writable returns what a caller can write, and the record would show.
-func writable(pod *corev1.Pod) *corev1.Pod {
-	return &corev1.Pod{Spec: pod.Spec, ObjectMeta: metav1.ObjectMeta{
-		GenerateName: pod.GenerateName, Labels: pod.Labels, Annotations: pod.Annotations,
-		OwnerReferences: pod.OwnerReferences, Finalizers: pod.Finalizers,
-	}}
 }
 
 func mayBeDefault(change diff.Change) bool { return len(change.Gained) == 0 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/podjson"
-	"github.com/stillpod/stillpod/validation/quantity"
 )
 
 // MaxUID bounds what the answer has to repeat. The API server's is 36 bytes.
@@ -68,7 +67,7 @@ func (d Decoder) Decode(body []byte, withManagedFields bool) (Request, error) {
 		if json.Unmarshal(body, &other, options) == nil && !other.Request.IsPodUpdate() {
 			return Request{Head: other.Request}, other.Request.check(other.TypeMeta)
 		}
-		return Request{}, withoutValue(err)
+		return Request{}, podjson.WithoutValues(err)
 	}
 	r := review.Request
 	switch err := r.check(review.TypeMeta); {
@@ -112,17 +111,4 @@ func (h Head) check(review metav1.TypeMeta) error {
 func (h Head) IsPodUpdate() bool {
 	return h.Operation == admissionv1.Update && h.Kind.Group == "" && h.Resource.Group == "" &&
 		(h.Kind.Kind == "Pod" || h.Kind.Kind == "" && h.Resource.Resource == "pods")
-}
-
-// withoutValue rewords the library's error, which can quote a secret.
-func withoutValue(err error) error {
-	semantic, isSemantic := errors.AsType[*json.SemanticError](err)
-	switch {
-	case !isSemantic:
-		return err
-	case errors.Is(err, quantity.ErrRange):
-		return fmt.Errorf("the value at %.200q is out of range: %w", semantic.JSONPointer, quantity.ErrRange)
-	default:
-		return fmt.Errorf("the value at %.200q is not a valid %v", semantic.JSONPointer, semantic.GoType)
-	}
 }

@@ -14,14 +14,14 @@ func envelopeWith(old, new string) []byte {
 func TestABadBodyGetsItsCause(t *testing.T) {
 	valid := envelopeWith("{}", "{}")
 	for want, body := range map[string][]byte{
-		"unexpected EOF":                      valid[:len(valid)-1],
-		"after top-level value":               append(bytes.Clone(valid), "{}"...),
-		"admission.k8s.io/v1 and kind":        bytes.Replace(valid, []byte("/v1"), []byte("/v1beta1"), 1),
-		"no request.uid":                      bytes.Replace(valid, []byte(`"uid"`), []byte(`"UID"`), 1),
-		"needs a pod in both":                 envelopeWith("null", "{}"),
-		`duplicate object member name "spec"`: envelopeWith("{}", `{"spec": {}, "spec": {}}`),
-		`/spec/containers/0/env" is not`:      envelopeWith("{}", `{"spec": {"containers": [{"name": "a", "env": "s3cr3t"}]}}`),
-		`/spec/overhead/cpu" is out of range`: envelopeWith("{}", `{"spec": {"overhead": {"cpu": "1e999999999"}}}`),
+		"unexpected EOF":                        valid[:len(valid)-1],
+		"after top-level value":                 append(bytes.Clone(valid), "{}"...),
+		"admission.k8s.io/v1 and kind":          bytes.Replace(valid, []byte("/v1"), []byte("/v1beta1"), 1),
+		"no request.uid":                        bytes.Replace(valid, []byte(`"uid"`), []byte(`"UID"`), 1),
+		"needs a pod in both":                   envelopeWith("null", "{}"),
+		`key "spec" already set`:                envelopeWith("{}", `{"spec": {}, "spec": {}}`),
+		`spec.containers[0].env must be a list`: envelopeWith("{}", `{"spec": {"containers": [{"name": "a", "env": "s3cr3t"}]}}`),
+		`spec.overhead.cpu is out of range`:     envelopeWith("{}", `{"spec": {"overhead": {"cpu": "1e999999999"}}}`),
 	} {
 		if _, err := NewDecoder().Decode(body, true); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cr3t") {
 			t.Errorf("got %v, want %s", err, want)

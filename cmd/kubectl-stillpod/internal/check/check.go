@@ -59,9 +59,7 @@ func Run(ctx context.Context, client cluster.Client, namespace string, manifest 
 		updated = answer.Pod
 		result.Changed = validation.ChangedFields(live, updated)
 	}
-	if err := result.judge(live, updated, answer); err != nil {
-		return Result{}, err
-	}
+	result.judge(live, updated, answer)
 	if !maps.Equal(live.Labels, updated.Labels) {
 		selectors, unread := selection.Read(ctx, client, namespace)
 		result.Selectors, result.Limits = selectors.Between(live.Labels, updated.Labels), unread
@@ -70,11 +68,9 @@ func Run(ctx context.Context, client cluster.Client, namespace string, manifest 
 }
 
 // judge has the engine find all that any profile could, and keeps what the cluster's answer bears out.
-func (r *Result) judge(live, updated *corev1.Pod, answer cluster.Answer) error {
-	strict, err := verdict.EveryGuard()
-	if err != nil {
-		return err
-	}
+func (r *Result) judge(live, updated *corev1.Pod, answer cluster.Answer) {
+	builtin, _ := policy.Load() // With no file, neither of these can fail.
+	strict, _ := builtin.Profile("strict")
 	update := validation.NewUpdate(validation.Main, live, updated)
 	found := verdict.Of(strict, update, authenticationv1.UserInfo{}, time.Now())
 	said := stillpodReply(answer)
@@ -94,7 +90,6 @@ func (r *Result) judge(live, updated *corev1.Pod, answer cluster.Answer) error {
 		}
 	}
 	r.Warnings = said.warningsBeyond(r.Findings)
-	return nil
 }
 
 // keepRefused drops the broken rules that the server does not name: it has filled in their defaults.

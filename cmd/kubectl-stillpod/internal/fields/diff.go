@@ -1,3 +1,4 @@
+// Package fields names the fields that an update changes. It returns paths, and never a value.
 package fields
 
 import (
@@ -28,7 +29,7 @@ func InDiff(stored *corev1.PodSpec, message string) []string {
 	var outermost []string
 	slices.Sort(found)
 	for _, path := range found {
-		if !slices.ContainsFunc(outermost, func(parent string) bool { return Within(path, parent) }) {
+		if !slices.ContainsFunc(outermost, func(parent string) bool { return within(path, parent) }) {
 			outermost = append(outermost, path)
 		}
 	}
@@ -102,3 +103,12 @@ func (o outline) changedAt(at int, run []string) (found []string) {
 	}
 	return found
 }
+
+// within reports whether path is parent, or lies below it.
+func within(path, parent string) bool {
+	rest, ok := strings.CutPrefix(path, parent)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// Overlap reports whether either path is within the other.
+func Overlap(a, b string) bool { return within(a, b) || within(b, a) }

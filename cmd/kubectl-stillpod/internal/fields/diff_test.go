@@ -19,7 +19,7 @@ func TestNoTextFromADiffIsReturned(t *testing.T) {
 			message += "\n" + lines[random.IntN(len(lines))]
 		}
 		for _, field := range InDiff(spec, message) {
-			if found++; !Within(field, "spec") || strings.Contains(field, "secret") {
+			if found++; !within(field, "spec") || strings.Contains(field, "secret") {
 				t.Fatalf("got %q from:\n%s", field, message)
 			}
 		}

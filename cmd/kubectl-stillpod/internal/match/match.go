@@ -2,12 +2,12 @@
 package match
 
 import (
-	"slices"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Selects takes a missing selector for one that selects everything.
@@ -22,10 +22,6 @@ func CoversUpdates(rule admissionv1.RuleWithOperations, resource string) bool {
 	if _, subresource, has := strings.Cut(resource, "/"); has {
 		names = []string{resource, "*/" + subresource, "pods/*", "*/*"}
 	}
-	return hasAny(rule.Operations, admissionv1.Update, admissionv1.OperationAll) && hasAny(rule.APIGroups, "", "*") && hasAny(rule.APIVersions, "v1", "*") &&
-		hasAny(rule.Resources, names...) && (rule.Scope == nil || *rule.Scope != admissionv1.ClusterScope)
-}
-
-func hasAny[T comparable](list []T, wanted ...T) bool {
-	return slices.ContainsFunc(list, func(item T) bool { return slices.Contains(wanted, item) })
+	return sets.New(rule.Operations...).HasAny(admissionv1.Update, admissionv1.OperationAll) && sets.New(rule.APIGroups...).HasAny("", "*") && sets.New(rule.APIVersions...).HasAny("v1", "*") &&
+		sets.New(rule.Resources...).HasAny(names...) && (rule.Scope == nil || *rule.Scope != admissionv1.ClusterScope)
 }

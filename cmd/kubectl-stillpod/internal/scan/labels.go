@@ -20,7 +20,7 @@ func (e *examination) examineLabels() {
 		wanted = e.template.labels
 	}
 	report := func(key string, by *entry, reason string) {
-		e.reportKey(e.guards.ofLabel(key), key, labelField(key), by, reason)
+		e.reportKey(guardOfLabel(key), key, labelField(key), by, reason)
 		if e.labelsBefore == nil {
 			e.labelsBefore = map[string]string{}
 			maps.Copy(e.labelsBefore, e.Labels)
@@ -38,7 +38,7 @@ func (e *examination) examineLabels() {
 		if differs {
 			reason += e.template.has(want)
 		}
-		if by := e.record.laterWriter(labelPath(key)); by != nil && !isControlPlane(by) {
+		if by := e.record.outsider(labelPath(key)); by != nil {
 			report(key, by, reason)
 		} else if differs && e.creatorMayHaveEdited() {
 			report(key, e.record.creator, reason)

@@ -1,49 +1,35 @@
 package scan
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
 
-	"github.com/stillpod/stillpod/cmd/internal/verdict"
-	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
-// guards asks the engine which guard has a key, so that there is no second list of them.
-type guards struct{ all *policy.Profile }
-
-func newGuards() (guards, error) {
-	all, err := verdict.EveryGuard()
-	return guards{all}, err
-}
-
-// of returns the guard that fires when an empty pod becomes this one.
-func (g guards) of(subresource validation.Subresource, pod *corev1.Pod) string {
-	for finding := range g.all.GuardFindings(validation.NewUpdate(subresource, &corev1.Pod{}, pod), authenticationv1.UserInfo{}) {
-		return finding.Guard
+// guardWith returns the guard that watches a key by name, in one of its lists, or "".
+func guardWith(key string, list func(policy.Guard) []string) string {
+	for _, g := range policy.Catalog() {
+		if slices.Contains(list(g), key) {
+			return g.Name
+		}
 	}
 	return ""
 }
 
-func (g guards) ofMetadata(added metav1.ObjectMeta) string {
-	return g.of(validation.Main, &corev1.Pod{ObjectMeta: added})
-}
-
-func (g guards) ofLabel(key string) string {
-	return g.ofMetadata(metav1.ObjectMeta{Labels: map[string]string{key: ""}})
+func guardOfLabel(key string) string {
+	return cmp.Or(guardWith(key, func(g policy.Guard) []string { return g.LabelKeys }), "labels")
 }
 
 func (e *examination) examineOwners() {
 	const field = "metadata.ownerReferences"
 	for _, owner := range e.OwnerReferences {
-		if by := e.record.laterWriter(ownerPath(owner)); by != nil && !isControlPlane(by) {
+		if by := e.record.outsider(ownerPath(owner)); by != nil {
 			e.reportKey("owners", owner.Kind, field, by, fmt.Sprintf("owner %s %s was added or changed", owner.Kind, owner.Name))
 		}
 	}
@@ -51,7 +37,7 @@ func (e *examination) examineOwners() {
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Labels)) {
-		if e.guards.ofLabel(key) == "identity-labels" && e.record.laterWriter(labelPath(key)) == nil {
+		if guardOfLabel(key) == "identity-labels" && e.record.laterWriter(labelPath(key)) == nil {
 			e.report("owners", field, nil, "has a controller's label "+key+", but no owner")
 			return
 		}
@@ -64,8 +50,8 @@ func (e *examination) examineOwners() {
 
 func (e *examination) examineAnnotations() {
 	for _, key := range slices.Sorted(maps.Keys(e.Annotations)) {
-		if by := e.record.laterWriter(fieldpath.MakePathOrDie("metadata", "annotations", key)); by != nil && !isControlPlane(by) {
-			if guard := e.guards.ofMetadata(metav1.ObjectMeta{Annotations: map[string]string{key: ""}}); guard != "" {
+		if by := e.record.outsider(fieldpath.MakePathOrDie("metadata", "annotations", key)); by != nil {
+			if guard := guardWith(key, func(g policy.Guard) []string { return g.AnnotationKeys }); guard != "" {
 				e.reportKey(guard, key, "metadata.annotations["+key+"]", by, "added or changed")
 			}
 		}
@@ -74,7 +60,7 @@ func (e *examination) examineAnnotations() {
 
 func (e *examination) examineFinalizers() {
 	for _, finalizer := range e.Finalizers {
-		if by := e.record.laterWriter(fieldpath.MakePathOrDie("metadata", "finalizers", value.NewValueInterface(finalizer))); by != nil && !isControlPlane(by) {
+		if by := e.record.outsider(fieldpath.MakePathOrDie("metadata", "finalizers", value.NewValueInterface(finalizer))); by != nil {
 			e.reportKey("finalizers", finalizer, "metadata.finalizers", by, fmt.Sprintf("%q was added", finalizer))
 		}
 	}

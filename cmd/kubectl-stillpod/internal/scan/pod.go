@@ -4,6 +4,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // An examination gathers one pod's findings.
@@ -12,14 +14,13 @@ type examination struct {
 	record record
 	// template is what the pod was made from, if that is known.
 	template *template
-	guards   guards
 	findings []Finding
 	// labelsBefore is nil unless a label has a finding.
 	labelsBefore map[string]string
 }
 
-func examine(pod *corev1.Pod, owners *owners, guards guards) *examination {
-	e := &examination{Pod: pod, record: readRecord(pod), guards: guards}
+func examine(pod *corev1.Pod, owners *owners) *examination {
+	e := &examination{Pod: pod, record: readRecord(pod)}
 	// An adopted pod was not made from its owner's template.
 	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && e.record.laterWriter(ownerPath(*owner)) == nil {
 		e.template = owners.templateOf(pod)
@@ -53,4 +54,18 @@ func (e *examination) creatorMayHaveEdited() bool {
 
 func ownerPath(owner metav1.OwnerReference) fieldpath.Path {
 	return fieldpath.MakePathOrDie("metadata", "ownerReferences", fieldpath.KeyByFields("uid", string(owner.UID)))
+}
+
+// examineReadiness sees only what the kubelet has not written over since.
+func (e *examination) examineReadiness() {
+	report := func(key, field, value string, path fieldpath.Path) {
+		if by := e.record.outsider(path); by != nil && guardWith(key, func(g policy.Guard) []string { return g.AllKeys }) == "readiness" {
+			e.reportKey("readiness", key, field, by, "set to "+value)
+		}
+	}
+	report("phase", "status.phase", string(e.Status.Phase), fieldpath.MakePathOrDie("status", "phase"))
+	for _, condition := range e.Status.Conditions {
+		name := string(condition.Type)
+		report(name, "status.conditions["+name+"]", string(condition.Status), fieldpath.MakePathOrDie("status", "conditions", fieldpath.KeyByFields("type", name), "status"))
+	}
 }

@@ -1,14 +1,11 @@
 package scan
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
-
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 )
 
 func TestWhatALaterManagerWroteIsFound(t *testing.T) {
@@ -23,7 +20,6 @@ metadata:
   - {manager: creator, operation: Update, fieldsType: FieldsV1, fieldsV1: {"f:spec": {"f:containers": {'k:{"name":"app"}': {"f:name": {}}}}}}
   - {manager: MANAGER, operation: Update, fieldsType: FieldsV1, fieldsV1: FIELDS}
 spec: {nodeName: node-1, activeDeadlineSeconds: 9, containers: [{name: app, image: web}]}`
-	guards, err := newGuards()
 	const deadline = `"f:spec": {"f:activeDeadlineSeconds": {}}`
 	for _, test := range []struct{ manager, fields, want string }{
 		{"later", `{"f:spec": {"f:containers": {'k:{"name":"app"}': {"f:image": {}}}}}`, "image"},
@@ -34,11 +30,11 @@ spec: {nodeName: node-1, activeDeadlineSeconds: 9, containers: [{name: app, imag
 		{"kube-controller-manager", `{` + deadline + `, "f:metadata": {"f:labels": {"f:role": {}}, "f:finalizers": {'v:"example.com/hold"': {}}}}`, "deadline"},
 	} {
 		var parsed corev1.Pod
-		if err := errors.Join(err, yaml.UnmarshalStrict([]byte(strings.NewReplacer("MANAGER", test.manager, "FIELDS", test.fields).Replace(pod)), &parsed)); err != nil {
+		if err := yaml.UnmarshalStrict([]byte(strings.NewReplacer("MANAGER", test.manager, "FIELDS", test.fields).Replace(pod)), &parsed); err != nil {
 			t.Fatal(err)
 		}
 		var found []string
-		for _, finding := range examine(&parsed, newOwners(cluster.Client{}), guards).findings {
+		for _, finding := range examine(&parsed, &owners{}).findings {
 			found = append(found, finding.Guard)
 		}
 		if got := strings.Join(found, " "); got != test.want {

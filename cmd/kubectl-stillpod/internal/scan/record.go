@@ -104,6 +104,10 @@ func isControllerManager(e *entry) bool {
 	return slices.Contains([]string{"kube-controller-manager", "k3s", "kubelite"}, e.Manager)
 }
 
-func isControlPlane(e *entry) bool {
-	return isControllerManager(e) || e.Manager == "kube-scheduler" || e.Manager == "kubelet"
+// outsider is laterWriter, unless that is the control plane.
+func (r record) outsider(path fieldpath.Path) *entry {
+	if e := r.laterWriter(path); e != nil && !isControllerManager(e) && e.Manager != "kube-scheduler" && e.Manager != "kubelet" {
+		return e
+	}
+	return nil
 }

@@ -87,7 +87,6 @@ type survey struct {
 	Report
 	Options
 	client     cluster.Client
-	guards     guards
 	owners     *owners
 	unrecorded int
 	// selectors are those of one namespace, since pods are listed by namespace.
@@ -97,11 +96,7 @@ type survey struct {
 
 // Run holds one page of pods at a time. It fails only if it could read none.
 func Run(ctx context.Context, client cluster.Client, options Options) (Report, error) {
-	guards, err := newGuards()
-	if err != nil {
-		return Report{}, err
-	}
-	s := &survey{Options: options, client: client, guards: guards, owners: newOwners(client), Report: Report{
+	s := &survey{Options: options, client: client, owners: &owners{client, map[source]*template{}}, Report: Report{
 		Time: metav1.Now(), Cluster: client.Identity, Findings: []Finding{},
 		Limits: []string{"managers name themselves, the record can be cleared, and it does not show who removed a field"},
 	}}
@@ -137,7 +132,7 @@ func (s *survey) readPages(ctx context.Context) error {
 }
 
 func (s *survey) add(ctx context.Context, pod *corev1.Pod) {
-	e := examine(pod, s.owners, s.guards)
+	e := examine(pod, s.owners)
 	if e.labelsBefore != nil && s.NameSelectors {
 		e.nameSelectors(s.selectorsIn(ctx, pod.Namespace))
 	}

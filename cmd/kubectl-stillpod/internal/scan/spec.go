@@ -2,7 +2,6 @@ package scan
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 
@@ -28,7 +27,7 @@ func (e *examination) examineSpec() {
 	unexplained := edits > 0 && !e.record.othersWroteSpec()
 	creatorSuspected := edits > 0 && (e.creatorMayHaveEdited() || unexplained && !e.mayHaveBeenGated())
 	before := len(e.findings)
-	for c := range e.containers() {
+	for _, c := range e.containers() {
 		e.examineImage(c, creatorSuspected)
 		e.examineResources(c.field, containerPath(c.list, c.Name), &c.Resources)
 	}
@@ -54,18 +53,14 @@ type container struct {
 	list, field string
 }
 
-func (e *examination) containers() iter.Seq[container] {
-	return func(yield func(container) bool) {
-		each := func(list string, containers []corev1.Container) bool {
-			for i := range containers {
-				if !yield(container{&containers[i], list, fmt.Sprintf("spec.%s[%d]", list, i)}) {
-					return false
-				}
-			}
-			return true
-		}
-		_ = each("initContainers", e.Spec.InitContainers) && each("containers", e.Spec.Containers)
+func (e *examination) containers() (all []container) {
+	for i := range e.Spec.InitContainers {
+		all = append(all, container{&e.Spec.InitContainers[i], "initContainers", fmt.Sprintf("spec.initContainers[%d]", i)})
 	}
+	for i := range e.Spec.Containers {
+		all = append(all, container{&e.Spec.Containers[i], "containers", fmt.Sprintf("spec.containers[%d]", i)})
+	}
+	return all
 }
 
 // examineImage does not go by the template alone, since admission can rewrite an image at creation.
@@ -112,7 +107,7 @@ func (e *examination) reportGeneration() {
 	if e.mayHaveBeenGated() {
 		reason += "; removing a scheduling gate looks the same"
 	}
-	containers := slices.Collect(e.containers())
+	containers := e.containers()
 	if e.record.creator != nil && len(containers) == 1 && e.Spec.ActiveDeadlineSeconds == nil && e.Spec.Resources == nil &&
 		!e.record.creatorOwns(fieldpath.MakePathOrDie("spec", "tolerations")) {
 		e.report("image", containers[0].field+".image", e.record.creator, reason)

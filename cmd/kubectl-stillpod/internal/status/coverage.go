@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/match"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -25,11 +25,11 @@ type expectation struct {
 }
 
 // gapsIn goes by the live objects, since a dry run speaks only for the pod that it was tried on.
-func (in *inspection) gapsIn(n install.Namespace, namespaceLabels labels.Set) (gaps []string) {
+func (in *inspection) gapsIn(n Namespace, namespaceLabels labels.Set) (gaps []string) {
 	enforce := expectation{namespace: namespaceLabels, denies: true}
 	for _, guard := range policy.Catalog() {
-		if slices.Contains(n.Denies, guard.Name) {
-			enforce.resources = append(enforce.resources, guard.Resources...)
+		for i := 0; i < len(guard.On) && slices.Contains(n.Denies, guard.Name); i++ {
+			enforce.resources = append(enforce.resources, path.Join("pods", string(guard.On[i])))
 		}
 	}
 	report := expectation{namespace: namespaceLabels}
@@ -158,7 +158,7 @@ func (in *inspection) checkCoverage() {
 	}
 	for _, gap := range slices.Sorted(maps.Keys(leftOutBy)) {
 		in.add(name, Problem, "left out: "+strings.Join(leftOutBy[gap], ", ")+"; "+gap,
-			"undo the edit, or delete that object and "+reapply+"; to leave a namespace out on purpose, label it "+install.ProfileLabel+"=off")
+			"undo the edit, or delete that object and "+reapply+"; to leave a namespace out on purpose, label it "+profileLabel+"=off")
 	}
 	if len(leftOutBy) == 0 {
 		in.add(name, OK, "the admission objects select every namespace that they should", "")

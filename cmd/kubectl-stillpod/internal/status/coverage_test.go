@@ -10,42 +10,41 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 func TestAnEditThatLeavesANamespaceOutIsFound(t *testing.T) {
 	const name = "stillpod-enforce-protect"
-	hook := func(o install.Objects) *admissionv1.ValidatingWebhook {
+	hook := func(o objects) *admissionv1.ValidatingWebhook {
 		return &o.Webhooks[slices.IndexFunc(o.Webhooks, func(c admissionv1.ValidatingWebhookConfiguration) bool { return c.Name == name })].Webhooks[0]
 	}
-	binding := func(o install.Objects) *admissionv1.ValidatingAdmissionPolicyBindingSpec {
+	binding := func(o objects) *admissionv1.ValidatingAdmissionPolicyBindingSpec {
 		return &o.Bindings[slices.IndexFunc(o.Bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool { return b.Name == name })].Spec
 	}
 	some := &metav1.LabelSelector{MatchLabels: map[string]string{"a": "b"}}
 	builtin, err := policy.Load()
 	for _, test := range []struct {
 		mode, want string
-		edit       func(install.Objects)
+		edit       func(objects)
 	}{
-		{"webhook", "", func(install.Objects) {}},
-		{"native", "", func(install.Objects) {}},
-		{"webhook", "fails open", func(o install.Objects) { hook(o).FailurePolicy = new(admissionv1.Ignore) }},
-		{"native", "fails open", func(o install.Objects) { o.Policy(name).Spec.FailurePolicy = new(admissionv1.Ignore) }},
-		{"webhook", "does not select it", func(o install.Objects) { hook(o).NamespaceSelector = some }},
-		{"webhook", "has an objectSelector", func(o install.Objects) { hook(o).ObjectSelector = some }},
-		{"webhook", "no rule for updates of pods/", func(o install.Objects) { hook(o).Rules[0].Resources = []string{"pods"} }},
-		{"webhook", "is missing", func(o install.Objects) { hook(o).Name = "other" }},
-		{"webhook", "not stillpod's", func(o install.Objects) { hook(o).MatchConditions = make([]admissionv1.MatchCondition, 2) }},
-		{"native", "no rule for updates", func(o install.Objects) {
+		{"webhook", "", func(objects) {}},
+		{"native", "", func(objects) {}},
+		{"webhook", "fails open", func(o objects) { hook(o).FailurePolicy = new(admissionv1.Ignore) }},
+		{"native", "fails open", func(o objects) { o.Policy(name).Spec.FailurePolicy = new(admissionv1.Ignore) }},
+		{"webhook", "does not select it", func(o objects) { hook(o).NamespaceSelector = some }},
+		{"webhook", "has an objectSelector", func(o objects) { hook(o).ObjectSelector = some }},
+		{"webhook", "no rule for updates of pods/", func(o objects) { hook(o).Rules[0].Resources = []string{"pods"} }},
+		{"webhook", "is missing", func(o objects) { hook(o).Name = "other" }},
+		{"webhook", "not stillpod's", func(o objects) { hook(o).MatchConditions = make([]admissionv1.MatchCondition, 2) }},
+		{"native", "no rule for updates", func(o objects) {
 			o.Policy(name).Spec.MatchConstraints.ResourceRules[0].ResourceNames = []string{"a"}
 		}},
-		{"native", "lacks the action Deny", func(o install.Objects) { binding(o).ValidationActions[0] = admissionv1.Audit }},
-		{"native", "does not select it", func(o install.Objects) {
+		{"native", "lacks the action Deny", func(o objects) { binding(o).ValidationActions[0] = admissionv1.Audit }},
+		{"native", "does not select it", func(o objects) {
 			binding(o).MatchResources = &admissionv1.MatchResources{NamespaceSelector: some}
 		}},
-		{"native", "has no binding", func(o install.Objects) { binding(o).PolicyName = "other" }},
+		{"native", "has no binding", func(o objects) { binding(o).PolicyName = "other" }},
 	} {
 		objects, objectsErr := objectsOf(builtin, test.mode == "native")
 		summary, summaryErr := manifests.SummaryOf(objects.Policy(manifests.NamespacesName).ObjectMeta)
@@ -54,7 +53,7 @@ func TestAnEditThatLeavesANamespaceOutIsFound(t *testing.T) {
 		}
 		test.edit(objects)
 		in := &inspection{Report: Report{Mode: test.mode}, objects: objects, profiles: summary}
-		gaps := in.gapsIn(install.Namespace{Profile: "protect", Denies: summary.Denies["protect"]}, labels.Set{install.ProfileLabel: "protect"})
+		gaps := in.gapsIn(Namespace{Profile: "protect", Denies: summary.Denies["protect"]}, labels.Set{profileLabel: "protect"})
 		if got := strings.Join(gaps, "; "); (got == "") != (test.want == "") || !strings.Contains(got, test.want) {
 			t.Errorf("%s mode: got %q, want %q", test.mode, got, test.want)
 		}

@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -40,9 +39,9 @@ func (in *inspection) proveEnforcement(ctx context.Context) Check {
 	if group := in.breakGlassGroup(ctx); group != "" {
 		return Check{State: Unknown, Detail: "you are in the group " + group + ", which is never denied", Fix: "run this as another user, or with --as"}
 	}
-	candidates := slices.DeleteFunc(slices.Clone(in.Namespaces), func(n install.Namespace) bool { return len(n.Denies) == 0 })
+	candidates := slices.DeleteFunc(slices.Clone(in.Namespaces), func(n Namespace) bool { return len(n.Denies) == 0 })
 	if len(candidates) == 0 {
-		candidates = slices.DeleteFunc(slices.Clone(in.Namespaces), func(n install.Namespace) bool { return n.Profile == install.Off })
+		candidates = slices.DeleteFunc(slices.Clone(in.Namespaces), func(n Namespace) bool { return n.Profile == off })
 	}
 	outcome := Check{State: Unknown, Detail: "there is no scheduled pod to try an update on", Fix: "run a pod in a namespace whose profile denies image swaps"}
 	keep := func(latest Check) {
@@ -73,7 +72,7 @@ func (in *inspection) proveEnforcement(ctx context.Context) Check {
 }
 
 // tryPod's outcome is settled if stillpod answered, or if the call to it failed.
-func (in *inspection) tryPod(ctx context.Context, namespace install.Namespace, pod *corev1.Pod) (outcome Check, settled bool) {
+func (in *inspection) tryPod(ctx context.Context, namespace Namespace, pod *corev1.Pod) (outcome Check, settled bool) {
 	denies := len(namespace.Denies) > 0
 	outcome = Check{State: Unknown, Detail: "profile " + namespace.Profile + " denies only " + strings.Join(namespace.Denies, ", ") + ", which this command does not try"}
 	for _, probe := range probesFor(pod) {
@@ -100,7 +99,7 @@ func (in *inspection) tryPod(ctx context.Context, namespace install.Namespace, p
 			return Check{State: OK, Detail: "profile " + namespace.Profile + " warned of " + tried}, true
 		default:
 			outcome = Check{State: Unknown, Detail: "no dry run on pod " + pod.Namespace + "/" + pod.Name + " got a warning: profile " + namespace.Profile +
-				" gives you none, or the call failed", Fix: retry + "; otherwise label a namespace " + install.ProfileLabel + "=protect, where a failed call shows"}
+				" gives you none, or the call failed", Fix: retry + "; otherwise label a namespace " + profileLabel + "=protect, where a failed call shows"}
 		}
 	}
 	return outcome, false

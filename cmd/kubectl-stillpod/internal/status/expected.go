@@ -12,7 +12,6 @@ import (
 	registration "k8s.io/api/admissionregistration/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -48,7 +47,7 @@ func isSame(a, b *policy.Policy) bool {
 	return xErr == nil && yErr == nil && bytes.Equal(x, y)
 }
 
-func objectsOf(p *policy.Policy, native bool) (objects install.Objects, err error) {
+func objectsOf(p *policy.Policy, native bool) (all objects, err error) {
 	stream, err := manifests.Admission(p, manifests.Options{Native: native})
 	for document := range bytes.SplitSeq(stream, []byte("\n---\n")) {
 		var webhook registration.ValidatingWebhookConfiguration
@@ -56,26 +55,26 @@ func objectsOf(p *policy.Policy, native bool) (objects install.Objects, err erro
 		var binding registration.ValidatingAdmissionPolicyBinding
 		switch err = cmp.Or(err, yaml.Unmarshal(document, &webhook), yaml.Unmarshal(document, &stored), yaml.Unmarshal(document, &binding)); webhook.Kind {
 		case "ValidatingWebhookConfiguration":
-			objects.Webhooks = append(objects.Webhooks, webhook)
+			all.Webhooks = append(all.Webhooks, webhook)
 		case "ValidatingAdmissionPolicy":
-			objects.Policies = append(objects.Policies, stored)
+			all.Policies = append(all.Policies, stored)
 		default:
-			objects.Bindings = append(objects.Bindings, binding)
+			all.Bindings = append(all.Bindings, binding)
 		}
 	}
-	return objects, err
+	return all, err
 }
 
 // contents has what each object decides by. The check on coverage has their selectors.
-func contents(objects install.Objects) map[string]string {
+func contents(objects objects) map[string]string {
 	all := map[string]string{}
 	for _, o := range objects.Webhooks {
 		for _, entry := range o.Webhooks {
-			all["webhook configuration "+o.Name] += fmt.Sprint(install.HashOf(o.ObjectMeta), entry.MatchConditions)
+			all["webhook configuration "+o.Name] += fmt.Sprint(hashOf(o.ObjectMeta), entry.MatchConditions)
 		}
 	}
 	for _, o := range objects.Policies {
-		all["policy "+o.Name] = fmt.Sprint(install.HashOf(o.ObjectMeta), o.Spec.MatchConditions, o.Spec.Variables, o.Spec.AuditAnnotations)
+		all["policy "+o.Name] = fmt.Sprint(hashOf(o.ObjectMeta), o.Spec.MatchConditions, o.Spec.Variables, o.Spec.AuditAnnotations)
 		for _, validation := range o.Spec.Validations {
 			all["policy "+o.Name] += validation.Expression + validation.MessageExpression
 		}

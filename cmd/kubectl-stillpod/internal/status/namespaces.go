@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // checkNamespaces reports whether their profiles are known.
@@ -42,20 +43,52 @@ func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool
 	}
 	enforcing := 0
 	for i := range list.Items {
-		n := install.NamespaceUnder(profiles, &list.Items[i])
+		n := namespaceUnder(profiles, &list.Items[i])
 		n.LeftOut = in.gapsIn(n, list.Items[i].Labels)
 		in.Namespaces, enforcing = append(in.Namespaces, n), enforcing+min(1, len(n.Denies))
 		if n.BadLabel != nil {
 			in.add(name, Problem, fmt.Sprintf("the label of %s is %q, which names no profile in the installed policy, so it has %s", n.Name, *n.BadLabel, n.Profile),
 				fmt.Sprintf("kubectl label --overwrite namespace %s %s=PROFILE, with one of %s",
-					n.Name, install.ProfileLabel, strings.Join(slices.Sorted(maps.Keys(profiles.Denies)), ", ")))
+					n.Name, profileLabel, strings.Join(slices.Sorted(maps.Keys(profiles.Denies)), ", ")))
 		}
 	}
 	if enforcing == 0 {
-		in.add(name, Warning, "none has a profile that denies", "kubectl label namespace NAME "+install.ProfileLabel+"=protect")
+		in.add(name, Warning, "none has a profile that denies", "kubectl label namespace NAME "+profileLabel+"=protect")
 	} else {
 		in.add(name, OK, fmt.Sprintf("%d of %d with a profile that denies", enforcing, len(list.Items)), "")
 	}
 	in.checkCoverage()
 	return true
+}
+
+// profileLabel selects a namespace's profile, and off is the value that selects none.
+const profileLabel, off = "stillpod.dev/profile", "off"
+
+// Namespace is how the policy treats one.
+type Namespace struct {
+	Name    string `json:"name"`
+	Profile string `json:"profile"`
+	// From is label, default, fallback or excluded.
+	From   string   `json:"from"`
+	Denies []string `json:"denies"`
+	// BadLabel is set if the label names no profile, so that the fallback holds.
+	BadLabel *string `json:"badLabel,omitempty"`
+	// LeftOut says why the live admission objects do not do there all that the profile says.
+	LeftOut []string `json:"leftOut,omitempty"`
+}
+
+// namespaceUnder returns a namespace's profile.
+func namespaceUnder(p manifests.Summary, namespace *corev1.Namespace) Namespace {
+	n := Namespace{Name: namespace.Name, Profile: p.Default, From: "default"}
+	label, labelled := namespace.Labels[profileLabel]
+	switch _, valid := p.Denies[label]; {
+	case slices.Contains(p.Excluded, namespace.Name):
+		n.Profile, n.From = off, "excluded"
+	case valid:
+		n.Profile, n.From = label, "label"
+	case labelled:
+		n.Profile, n.From, n.BadLabel = policy.FallbackProfile, "fallback", &label
+	}
+	n.Denies = append([]string{}, p.Denies[n.Profile]...)
+	return n
 }

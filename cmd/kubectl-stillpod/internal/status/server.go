@@ -14,7 +14,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -28,8 +27,8 @@ func (in *inspection) checkServer(ctx context.Context, hash string, answers bool
 		return
 	}
 	namespace := entries[at].ClientConfig.Service.Namespace
-	deployment, err := in.client.AppsV1().Deployments(namespace).Get(ctx, install.Name, metav1.GetOptions{})
-	switch missing := "there is no Deployment " + namespace + "/" + install.Name; {
+	deployment, err := in.client.AppsV1().Deployments(namespace).Get(ctx, serverName, metav1.GetOptions{})
+	switch missing := "there is no Deployment " + namespace + "/" + serverName; {
 	case apierrors.IsNotFound(err) && answers:
 		in.add(name, Warning, missing+elsewhere, "")
 		return
@@ -44,9 +43,9 @@ func (in *inspection) checkServer(ctx context.Context, hash string, answers bool
 	in.server = deployment
 	ready, wanted := deployment.Status.ReadyReplicas, ptr.Deref(deployment.Spec.Replicas, 1)
 	detail := fmt.Sprintf("%d of %d ready in namespace %s", ready, wanted, namespace)
-	switch fix := "see kubectl -n " + namespace + " describe pods -l " + install.Selector; {
+	switch fix := "see kubectl -n " + namespace + " describe pods -l " + ownLabel; {
 	case wanted == 0:
-		in.add(name, Problem, detail, "kubectl -n "+namespace+" scale deployment "+install.Name+" --replicas=2")
+		in.add(name, Problem, detail, "kubectl -n "+namespace+" scale deployment "+serverName+" --replicas=2")
 	case ready == 0:
 		in.add(name, Problem, detail, fix)
 	case ready < wanted:

@@ -13,7 +13,6 @@ import (
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/grant"
-	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/install"
 	"github.com/stillpod/stillpod/manifests"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -41,9 +40,9 @@ type Check struct {
 // Report is the state of an install.
 type Report struct {
 	// Mode is webhook, native, or empty if stillpod was not found.
-	Mode       string              `json:"mode"`
-	Checks     []Check             `json:"checks"`
-	Namespaces []install.Namespace `json:"namespaces"`
+	Mode       string      `json:"mode"`
+	Checks     []Check     `json:"checks"`
+	Namespaces []Namespace `json:"namespaces"`
 	// Exemptions are those in force, as in a policy file.
 	Exemptions []policy.Exemption `json:"exemptions"`
 	// Grants are those that kubectl stillpod grant has made.
@@ -68,7 +67,7 @@ const reapply = "apply the manifests or upgrade the chart again, so that everyth
 type inspection struct {
 	Report
 	client   cluster.Client
-	objects  install.Objects
+	objects  objects
 	profiles manifests.Summary
 	// server is the Deployment of webhook mode, if it was found.
 	server *appsv1.Deployment
@@ -84,7 +83,7 @@ func (in *inspection) couldNotLook(name string, err error) {
 
 // Run fails only if the cluster does not answer at all.
 func Run(ctx context.Context, client cluster.Client, options Options) (Report, error) {
-	in := &inspection{client: client, Report: Report{Namespaces: []install.Namespace{}, Exemptions: []policy.Exemption{}}}
+	in := &inspection{client: client, Report: Report{Namespaces: []Namespace{}, Exemptions: []policy.Exemption{}}}
 	server, err := client.ServerVersion()
 	if err != nil {
 		return Report{}, err
@@ -93,7 +92,7 @@ func Run(ctx context.Context, client cluster.Client, options Options) (Report, e
 	in.checkSubresources()
 
 	var errs []error
-	in.objects, errs = install.Read(ctx, client)
+	in.objects, errs = readObjects(ctx, client)
 	for _, err := range errs {
 		in.couldNotLook("install", err)
 	}

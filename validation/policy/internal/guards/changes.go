@@ -9,7 +9,6 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/internal/workload"
@@ -22,14 +21,14 @@ func onMetadata() []validation.Subresource {
 
 // throughOwner words the usual remedy, which is to make the change where it gets a rollout. It
 // looks for the owner once, however many findings need it.
-func throughOwner(e guard.Edit, what string) func() string {
+func throughOwner(e Edit, what string) func() string {
 	return sync.OnceValue(func() string { return workload.Advice(e.Old, what) })
 }
 
 // tooLong is all that a guard reports of a list that changed and that it does not look into.
-func tooLong(field string) []guard.Change {
-	return []guard.Change{{
-		Field: field, Key: guard.TooLong,
+func tooLong(field string) []Change {
+	return []Change{{
+		Field: field, Key: TooLong,
 		Reason: "changed, and too long to look into",
 		Remedy: "keep it within the limits in stillpod's manual, or recreate the pod",
 	}}
@@ -50,7 +49,7 @@ func entryChanged(old, new map[string]string, key string) bool {
 	return before != after || stored != kept
 }
 
-func labelChange(e guard.Edit, key, consequence, remedy string) guard.Change {
+func labelChange(e Edit, key, consequence, remedy string) Change {
 	before, stored := e.Old.Labels[key]
 	after, kept := e.New.Labels[key]
 	var how string
@@ -62,26 +61,26 @@ func labelChange(e guard.Edit, key, consequence, remedy string) guard.Change {
 	default:
 		how = "changed from " + text.Quote(before) + " to " + text.Quote(after)
 	}
-	return guard.Change{Field: "metadata.labels[" + text.Plain(key) + "]", Key: key, Reason: how + consequence, Remedy: remedy}
+	return Change{Field: "metadata.labels[" + text.Plain(key) + "]", Key: key, Reason: how + consequence, Remedy: remedy}
 }
 
 // annotationChange leaves out the values, which may be secrets.
-func annotationChange(e guard.Edit, key, consequence, remedy string) guard.Change {
+func annotationChange(e Edit, key, consequence, remedy string) Change {
 	how := "changed"
 	if _, stored := e.Old.Annotations[key]; !stored {
 		how = "added"
 	} else if _, kept := e.New.Annotations[key]; !kept {
 		how = "removed"
 	}
-	return guard.Change{Field: "metadata.annotations[" + text.Plain(key) + "]", Key: key, Reason: how + consequence, Remedy: remedy}
+	return Change{Field: "metadata.annotations[" + text.Plain(key) + "]", Key: key, Reason: how + consequence, Remedy: remedy}
 }
 
-func tooManyContainers(e guard.Edit) bool {
+func tooManyContainers(e Edit) bool {
 	return len(e.New.Spec.InitContainers)+len(e.New.Spec.Containers) > limit.ListEntries
 }
 
 // eachContainer pairs containers by name, so that reordering them is left to the rules.
-func eachContainer(e guard.Edit, visit func(path string, before, after *corev1.Container)) {
+func eachContainer(e Edit, visit func(path string, before, after *corev1.Container)) {
 	pair := func(list string, old, new []corev1.Container) {
 		for i, before := range diff.Containers(old, new) {
 			visit(list+"["+strconv.Itoa(i)+"]", before, &new[i])

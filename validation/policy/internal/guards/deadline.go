@@ -4,18 +4,17 @@ import (
 	"fmt"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
 // A deadline ends a pod without the right to delete it, and past any disruption budget.
-func deadline() guard.Guard {
+func deadline() Guard {
 	const remedy = "to stop the pod, evict or delete it"
-	return guard.Guard{
+	return Guard{
 		Name:    "deadline",
 		On:      []validation.Subresource{validation.Main},
 		AllKeys: []string{""},
 		Remedy:  remedy,
-		Find: func(e guard.Edit) []guard.Change {
+		Find: func(e Edit) []Change {
 			old, new := e.Old.Spec.ActiveDeadlineSeconds, e.New.Spec.ActiveDeadlineSeconds
 			if new == nil || old != nil && *new >= *old {
 				return nil
@@ -24,7 +23,7 @@ func deadline() guard.Guard {
 			if old != nil {
 				how = fmt.Sprintf("lowered from %d to %d", *old, *new)
 			}
-			return []guard.Change{{Field: "spec.activeDeadlineSeconds", Reason: how + ", which ends the pod whatever its disruption budget says", Remedy: remedy}}
+			return []Change{{Field: "spec.activeDeadlineSeconds", Reason: how + ", which ends the pod whatever its disruption budget says", Remedy: remedy}}
 		},
 	}
 }

@@ -3,19 +3,18 @@ package guards
 import (
 	"slices"
 
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
 // A finalizer keeps a deleted pod, and with it its name, its volumes and its namespace.
-func finalizers() guard.Guard {
+func finalizers() Guard {
 	const remedy = "leave finalizers to the controller that will remove them"
-	return guard.Guard{
+	return Guard{
 		Name:   "finalizers",
 		On:     onMetadata(),
 		Remedy: remedy,
-		Find: func(e guard.Edit) (changes []guard.Change) {
+		Find: func(e Edit) (changes []Change) {
 			old, new := e.Old.Finalizers, e.New.Finalizers
 			// Removing one has to pass whatever the length, and a pod that has so many is pinned already.
 			if len(old) > limit.ListEntries && len(new) < len(old) || slices.Equal(old, new) {
@@ -29,7 +28,7 @@ func finalizers() guard.Guard {
 			}
 			for _, finalizer := range new {
 				if stored[finalizer]--; stored[finalizer] < 0 {
-					changes = append(changes, guard.Change{
+					changes = append(changes, Change{
 						Field: "metadata.finalizers", Key: finalizer, Reason: text.Quote(finalizer) + " is added, which keeps the pod when it is deleted", Remedy: remedy,
 					})
 				}

@@ -2,13 +2,12 @@ package guards
 
 import (
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 )
 
 // Some labels and annotations carry a device allocation, a network identity or a selector, and
 // only the operator knows which.
-func frozen() guard.Guard {
-	return guard.Guard{
+func frozen() Guard {
+	return Guard{
 		Name:            "frozen",
 		On:              onMetadata(),
 		NeedsFrozenKeys: true,
@@ -17,9 +16,9 @@ func frozen() guard.Guard {
 	}
 }
 
-func findFrozen(e guard.Edit) []guard.Change {
+func findFrozen(e Edit) []Change {
 	remedy := throughOwner(e, "the change")
-	among := func(field string, frozen glob.List, old, new map[string]string, describe func(guard.Edit, string, string, string) guard.Change) (changes []guard.Change) {
+	among := func(field string, frozen glob.List, old, new map[string]string, describe func(Edit, string, string, string) Change) (changes []Change) {
 		if frozen.Empty() {
 			return nil
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/glob"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/policy/guardtest"
 	"github.com/stillpod/stillpod/validation/policy/internal/guards"
 )
@@ -21,7 +20,7 @@ func TestEachGuardIsListed(t *testing.T) {
 		t.Fatalf("found %q, %v", sources, err)
 	}
 	for _, source := range sources {
-		if !slices.ContainsFunc(guards.All(), func(g guard.Guard) bool { return g.Name+".cel" == source }) {
+		if !slices.ContainsFunc(guards.All(), func(g guards.Guard) bool { return g.Name+".cel" == source }) {
 			t.Errorf("%s has no guard of its name in All; add it to guards.go", source)
 		}
 	}
@@ -29,12 +28,12 @@ func TestEachGuardIsListed(t *testing.T) {
 
 // The package manifests puts the same examples through the CEL.
 func TestEachGuardsExamples(t *testing.T) {
-	frozen := &guard.Frozen{Labels: glob.Parse([]string{"pinned", "pinned.example.com/*"}), Annotations: glob.Parse([]string{"devices.example.com/*"})}
+	frozen := &guards.Frozen{Labels: glob.Parse([]string{"pinned", "pinned.example.com/*"}), Annotations: glob.Parse([]string{"devices.example.com/*"})}
 	examples := guardtest.Examples(t, "../../../..")
 	keptByStatus := regexp.MustCompile(`^metadata\.(labels|annotations|finalizers)`)
 	for _, g := range guards.All() {
 		keysFired := func(subresource validation.Subresource, old, new *corev1.Pod) (keys []string) {
-			for _, change := range g.Find(guard.Edit{Subresource: subresource, Old: old, New: new, Frozen: frozen}) {
+			for _, change := range g.Find(guards.Edit{Subresource: subresource, Old: old, New: new, Frozen: frozen}) {
 				keys = append(keys, change.Key)
 				if keptByStatus.MatchString(change.Field) && !slices.Contains(g.On, validation.Status) {
 					t.Errorf("%s needs onMetadata() for On, because a write to the status can change %s too", g.Name, change.Field)

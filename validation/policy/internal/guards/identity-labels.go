@@ -6,7 +6,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/workload"
 )
 
@@ -20,19 +19,19 @@ func identityKeys() []string {
 }
 
 // Without its identity a pod leaves its workload and keeps running, or passes for another revision or index.
-func identityLabels() guard.Guard {
+func identityLabels() Guard {
 	const remedy = "leave this key to the controller; for a fresh pod, "
 	labels := identityKeys()
 	// Of Kubernetes' controllers, only that of Jobs writes annotations on a pod and later reads them.
 	annotations := []string{batchv1.JobCompletionIndexAnnotation, batchv1.JobIndexFailureCountAnnotation, batchv1.JobIndexIgnoredFailureCountAnnotation}
-	return guard.Guard{
+	return Guard{
 		Name:           "identity-labels",
 		On:             onMetadata(),
 		AllKeys:        slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, annotations)))),
 		LabelKeys:      labels,
 		AnnotationKeys: annotations,
 		Remedy:         remedy + "delete this one",
-		Find: func(e guard.Edit) (changes []guard.Change) {
+		Find: func(e Edit) (changes []Change) {
 			replace := sync.OnceValue(func() string { return remedy + workload.Replace(e.Old) })
 			for _, key := range labels {
 				if entryChanged(e.Old.Labels, e.New.Labels, key) {

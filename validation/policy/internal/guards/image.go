@@ -6,18 +6,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 	"github.com/stillpod/stillpod/validation/internal/workload"
 )
 
 // A swapped image runs other code with the pod's identity, while its workload still reports the old one.
-func image() guard.Guard {
-	return guard.Guard{
+func image() Guard {
+	return Guard{
 		Name:   "image",
 		On:     []validation.Subresource{validation.Main},
 		Remedy: "put the new image in the pod's workload, or delete the pod if that has it already",
-		Find: func(e guard.Edit) (changes []guard.Change) {
+		Find: func(e Edit) (changes []Change) {
 			remedy := sync.OnceValue(func() string { return workload.AdviceOrUndo(e.Old, "the new image") })
 			eachContainer(e, func(path string, before, after *corev1.Container) {
 				switch {
@@ -25,7 +24,7 @@ func image() guard.Guard {
 				case tooManyContainers(e):
 					changes = tooLong("spec.containers")
 				default:
-					changes = append(changes, guard.Change{
+					changes = append(changes, Change{
 						Field: path + ".image",
 						Key:   after.Image,
 						Reason: "container " + text.Quote(after.Name) + " goes from " + text.Quote(before.Image) +

@@ -6,21 +6,20 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
 // Labels put a pod behind a Service, inside or outside a NetworkPolicy, and in its workload. This
 // guard has those that are neither identity labels nor frozen.
-func labels() guard.Guard {
+func labels() Guard {
 	const exempt = "; to take just this pod out, ask for an exemption from this guard"
 	identity := identityKeys()
-	return guard.Guard{
+	return Guard{
 		Name:         "labels",
 		On:           onMetadata(),
 		KeysOfOthers: identity,
 		Remedy:       "put labels in the pod's workload, since changing one can take the pod out of its ReplicaSet or Service" + exempt,
-		Find: func(e guard.Edit) (changes []guard.Change) {
+		Find: func(e Edit) (changes []Change) {
 			keys, withinLimits := changedKeys(e.Old.Labels, e.New.Labels)
 			if !withinLimits {
 				return tooLong("metadata.labels")

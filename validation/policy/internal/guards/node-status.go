@@ -8,7 +8,6 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
@@ -17,8 +16,8 @@ const nodeStatusRemedy = "leave this field to the kubelet, and patch only the pa
 
 // A forged pod IP sends a Service's traffic elsewhere, and forged resources mislead the scheduler.
 // The pod's own node never gets here.
-func nodeStatus() guard.Guard {
-	return guard.Guard{
+func nodeStatus() Guard {
+	return Guard{
 		Name:    "node-status",
 		On:      []validation.Subresource{validation.Status},
 		AllKeys: []string{"podIP", "podIPs", "hostIP", "hostIPs", "allocatedResources", "resources"},
@@ -33,7 +32,7 @@ type statusLists struct {
 	old, new []corev1.ContainerStatus
 }
 
-func findNodeStatus(e guard.Edit) (changes []guard.Change) {
+func findNodeStatus(e Edit) (changes []Change) {
 	old, new := &e.Old.Status, &e.New.Status
 	lists := slices.DeleteFunc([]statusLists{
 		{"status.initContainerStatuses", old.InitContainerStatuses, new.InitContainerStatuses},
@@ -47,7 +46,7 @@ func findNodeStatus(e guard.Edit) (changes []guard.Change) {
 
 	fireUnless := func(same bool, parent, name, detail string) {
 		if !same {
-			changes = append(changes, guard.Change{
+			changes = append(changes, Change{
 				Field: parent + "." + name, Key: name, Reason: "changed" + detail + " by someone other than the pod's node", Remedy: nodeStatusRemedy,
 			})
 		}

@@ -1,12 +1,12 @@
 package guards
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
@@ -15,8 +15,8 @@ const ownersRemedy = "leave owners to the controllers; to keep a workload's pods
 
 // Naming an owner that does not exist has the garbage collector delete the pod, and dropping the
 // real one lets the pod outlive its workload.
-func owners() guard.Guard {
-	return guard.Guard{
+func owners() Guard {
+	return Guard{
 		Name:   "owners",
 		On:     []validation.Subresource{validation.Main, validation.Dynamic},
 		Remedy: ownersRemedy,
@@ -24,7 +24,7 @@ func owners() guard.Guard {
 	}
 }
 
-func findOwners(e guard.Edit) (changes []guard.Change) {
+func findOwners(e Edit) (changes []Change) {
 	const field = "metadata.ownerReferences"
 	old, new := e.Old.OwnerReferences, e.New.OwnerReferences
 	if diff.Equal(&old, &new) {
@@ -33,31 +33,24 @@ func findOwners(e guard.Edit) (changes []guard.Change) {
 		return tooLong(field)
 	}
 	fire := func(owner metav1.OwnerReference, how string) {
-		changes = append(changes, guard.Change{
+		changes = append(changes, Change{
 			Field:  field,
 			Key:    owner.Kind,
 			Reason: "owner " + text.Plain(owner.Kind) + " " + text.Plain(owner.Name) + " is " + how + ", and owners decide when the pod is deleted",
 			Remedy: ownersRemedy,
 		})
 	}
-	stored, kept := setOfOwners(old), setOfOwners(new)
-	edited := map[ownerID]bool{}
-	for _, owner := range new {
-		if whole := wholeOwner(owner); !stored.wholes[whole] {
-			edited[whole.ownerID] = true
-		}
-	}
+	written := slices.DeleteFunc(slices.Clone(new), func(owner metav1.OwnerReference) bool { return hasReference(old, owner) })
 	for _, owner := range old {
-		if whole := wholeOwner(owner); !kept.wholes[whole] && !edited[whole.ownerID] {
+		if !hasReference(new, owner) && !namesOwner(written, owner) {
 			fire(owner, "removed")
 		}
 	}
-	for _, owner := range new {
-		switch whole := wholeOwner(owner); {
-		case !stored.ids[whole.ownerID]:
-			fire(owner, "added")
-		case !stored.wholes[whole]:
+	for _, owner := range written {
+		if namesOwner(old, owner) {
 			fire(owner, "changed")
+		} else {
+			fire(owner, "added")
 		}
 	}
 	if changes == nil {
@@ -68,33 +61,11 @@ func findOwners(e guard.Edit) (changes []guard.Change) {
 	return changes
 }
 
-// ownerID has the kind in it, so that an exemption for one kind cannot rewrite an owner of another.
-type ownerID struct {
-	kind string
-	uid  types.UID
+func hasReference(list []metav1.OwnerReference, owner metav1.OwnerReference) bool {
+	return slices.ContainsFunc(list, func(other metav1.OwnerReference) bool { return diff.Equal(&other, &owner) })
 }
 
-// ownerValue is a reference that == can compare.
-type ownerValue struct {
-	ownerID
-	wire string
-}
-
-func wholeOwner(owner metav1.OwnerReference) ownerValue {
-	wire, _ := owner.Marshal() // Strings and booleans cannot fail to.
-	return ownerValue{ownerID{owner.Kind, owner.UID}, string(wire)}
-}
-
-type ownerSet struct {
-	ids    map[ownerID]bool
-	wholes map[ownerValue]bool
-}
-
-func setOfOwners(references []metav1.OwnerReference) ownerSet {
-	set := ownerSet{map[ownerID]bool{}, map[ownerValue]bool{}}
-	for _, reference := range references {
-		whole := wholeOwner(reference)
-		set.ids[whole.ownerID], set.wholes[whole] = true, true
-	}
-	return set
+// namesOwner goes by the kind too, so that an exemption for one kind cannot rewrite an owner of another.
+func namesOwner(list []metav1.OwnerReference, owner metav1.OwnerReference) bool {
+	return slices.ContainsFunc(list, func(other metav1.OwnerReference) bool { return other.Kind == owner.Kind && other.UID == owner.UID })
 }

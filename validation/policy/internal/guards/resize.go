@@ -10,25 +10,24 @@ import (
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
 // A pod that grows in place takes capacity that its workload never asked for.
-func resize() guard.Guard {
+func resize() Guard {
 	keys := []string{"cpu", "memory"}
-	return guard.Guard{
+	return Guard{
 		Name:    "resize",
 		On:      []validation.Subresource{validation.Resize},
 		AllKeys: keys,
 		Remedy:  "put the new resources in the pod's workload, or recreate the pod",
-		Find: func(e guard.Edit) (changes []guard.Change) {
+		Find: func(e Edit) (changes []Change) {
 			remedy := throughOwner(e, "the new resources")
 			compare := func(path, whose string, before, after *corev1.ResourceRequirements) {
 				for _, key := range keys {
 					eachGrowth(corev1.ResourceName(key), before, after, func(list, from, to string) {
-						changes = append(changes, guard.Change{
+						changes = append(changes, Change{
 							Field:  fmt.Sprintf("%s.resources.%s[%s]", path, list, key),
 							Key:    key,
 							Reason: fmt.Sprintf("grows from %s to %s for %s", from, to, whose),
@@ -93,14 +92,14 @@ func limitText(limit resource.Quantity) string {
 }
 
 // grownVolumes goes by position, since a resize can change nothing about volumes but the limit of one in memory.
-func grownVolumes(e guard.Edit, remedy func() string) (changes []guard.Change) {
+func grownVolumes(e Edit, remedy func() string) (changes []Change) {
 	limitOf := func(volume corev1.Volume) resource.Quantity {
 		return *cmp.Or(cmp.Or(volume.EmptyDir, &corev1.EmptyDirVolumeSource{}).SizeLimit, &resource.Quantity{})
 	}
 	old, new := e.Old.Spec.Volumes, e.New.Spec.Volumes
 	for i := range min(len(old), len(new)) {
 		if from, to := limitOf(old[i]), limitOf(new[i]); grows(from, to, true) {
-			changes = append(changes, guard.Change{
+			changes = append(changes, Change{
 				Field:  fmt.Sprintf("spec.volumes[%d].emptyDir.sizeLimit", i),
 				Key:    "memory",
 				Reason: fmt.Sprintf("grows from %s to %s for the memory-backed volume %s", limitText(from), limitText(to), text.Quote(new[i].Name)),

@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
-	"github.com/stillpod/stillpod/validation/internal/guard"
 	"github.com/stillpod/stillpod/validation/internal/limit"
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
@@ -25,8 +25,8 @@ const (
 //
 // Of the tolerations that match a taint, the first decides for how long. So for each taint that
 // the new pod names, the guard compares the first match before with the first match after.
-func tolerations() guard.Guard {
-	return guard.Guard{
+func tolerations() Guard {
+	return Guard{
 		Name:   "tolerations",
 		On:     []validation.Subresource{validation.Main},
 		Remedy: "put the toleration in the pod's workload, or recreate the pod",
@@ -34,28 +34,33 @@ func tolerations() guard.Guard {
 	}
 }
 
-func findTolerations(e guard.Edit) (changes []guard.Change) {
-	if diff.Equal(&e.Old.Spec.Tolerations, &e.New.Spec.Tolerations) {
+func findTolerations(e Edit) (changes []Change) {
+	old, new := e.Old.Spec.Tolerations, e.New.Spec.Tolerations
+	if diff.Equal(&old, &new) {
 		return nil
-	}
-	old, new := indexTolerations(e.Old.Spec.Tolerations), indexTolerations(e.New.Spec.Tolerations)
-	if old.tooLong || new.tooLong {
+	} else if tooManyTolerations(old) || tooManyTolerations(new) {
 		return tooLong("spec.tolerations")
 	}
-	remedy := throughOwner(e, "the toleration")
-	for _, named := range new.taints {
-		at, how := new.first[named], ""
-		if named.kind != inRange {
+	remedy, seen := throughOwner(e, "the toleration"), map[string]bool{}
+	for at, named := range new {
+		how, taint := "", "the taint "+text.Quote(named.Key)
+		if named.Key == "" {
+			taint = "every taint"
+		}
+		switch {
+		case !coversNoExecute(named) || seen[taintOf(named)]:
+			continue
+		case !isRange(named):
 			at, how = longerStay(named, old, new)
-		} else if !slices.EqualFunc(old.near(named.key), new.near(named.key), diff.Equal) {
-			// Ranges overlap in too many ways, so any change among those that could match counts.
+		// Ranges overlap in too many ways, so any change among the tolerations that could match counts.
+		case !diff.Equal(couldMatch(old, named.Key), couldMatch(new, named.Key)):
 			how = "by other rules than before"
 		}
-		if how != "" {
-			changes = append(changes, guard.Change{
+		if seen[taintOf(named)] = true; how != "" {
+			changes = append(changes, Change{
 				Field:  "spec.tolerations[" + strconv.Itoa(at) + "]",
-				Key:    named.key,
-				Reason: "tolerates " + named.String() + " " + how + ", so the pod stays on a node that is being cleared",
+				Key:    named.Key,
+				Reason: "tolerates " + taint + " " + how + ", so the pod stays on a node that is being cleared",
 				Remedy: remedy(),
 			})
 		}
@@ -63,95 +68,53 @@ func findTolerations(e guard.Edit) (changes []guard.Change) {
 	return changes
 }
 
-// longerStay says how the stay under a taint has grown, if it has, and by which new toleration.
-func longerStay(t taint, old, new tolerationIndex) (at int, how string) {
-	at, _ = new.firstMatch(t)
-	after := new.list[at]
-	stored, wasTolerated := old.firstMatch(t)
-	switch {
-	case !wasTolerated && isDefault(after):
-		return 0, ""
-	case !wasTolerated:
-		return at, describeDelay(after)
-	case delay(after) > max(0, delay(old.list[stored])):
-		return at, describeDelay(after) + " instead of " + describeDelay(old.list[stored])
+func tooManyTolerations(list []corev1.Toleration) bool {
+	characters := 0
+	for _, t := range list {
+		if coversNoExecute(t) {
+			characters += len(t.Key) + len(t.Value)
+		}
+	}
+	return len(list) > limit.ListEntries || characters > limit.KeyCharacters
+}
+
+// longerStay says how the stay under a named taint has grown, if it has, and by which new toleration.
+func longerStay(named corev1.Toleration, old, new []corev1.Toleration) (at int, how string) {
+	matches := func(t corev1.Toleration) bool {
+		return coversNoExecute(t) && slices.Contains([]string{taintOf(named), named.Key, ""}, taintOf(t))
+	}
+	switch at, stored := slices.IndexFunc(new, matches), slices.IndexFunc(old, matches); {
+	case stored < 0 && !isDefault(new[at]):
+		return at, describeDelay(new[at])
+	case stored >= 0 && delay(new[at]) > max(0, delay(old[stored])):
+		return at, describeDelay(new[at]) + " instead of " + describeDelay(old[stored])
 	default:
 		return 0, ""
 	}
 }
 
-// A taint stands for those that one toleration names. With no key, it is any that none names.
-type taint struct {
-	key, value string
-	kind       taintKind
-}
-
-type taintKind int
-
-const (
-	ofValue    taintKind = iota // the operator Equal
-	ofAnyValue                  // Exists: a value that no toleration names
-	inRange                     // Lt and Gt
-)
-
-func (t taint) String() string {
-	if t.key == "" {
-		return "every taint"
+// taintOf gives the key alone for any value, and no key for any taint.
+func taintOf(t corev1.Toleration) string {
+	switch {
+	case t.Operator == corev1.TolerationOpExists:
+		return t.Key
+	case isRange(t):
+		return t.Key + "<"
+	default:
+		return t.Key + "=" + t.Value
 	}
-	return "the taint " + text.Quote(t.key)
 }
 
-// A tolerationIndex has those of a list that cover NoExecute, by position.
-type tolerationIndex struct {
-	list      []corev1.Toleration
-	taints    []taint // each once
-	first     map[taint]int
-	noExecute []int
-	// tooLong is set if the list is past a limit.
-	tooLong bool
+func couldMatch(list []corev1.Toleration, key string) *[]corev1.Toleration {
+	return new(slices.DeleteFunc(slices.Clone(list), func(t corev1.Toleration) bool { return !coversNoExecute(t) || t.Key != "" && t.Key != key }))
 }
 
-func indexTolerations(list []corev1.Toleration) tolerationIndex {
-	index := tolerationIndex{list: list, first: map[taint]int{}}
-	characters := 0
-	for i, toleration := range list {
-		if toleration.Effect != "" && toleration.Effect != corev1.TaintEffectNoExecute {
-			continue
-		}
-		named := taint{key: toleration.Key, value: toleration.Value}
-		switch toleration.Operator {
-		case corev1.TolerationOpExists:
-			named = taint{key: toleration.Key, kind: ofAnyValue}
-		case corev1.TolerationOpLt, corev1.TolerationOpGt:
-			named = taint{key: toleration.Key, kind: inRange}
-		}
-		characters += len(toleration.Key) + len(toleration.Value)
-		if _, seen := index.first[named]; !seen {
-			index.first[named], index.taints = i, append(index.taints, named)
-		}
-		index.noExecute = append(index.noExecute, i)
-	}
-	index.tooLong = len(list) > limit.ListEntries || characters > limit.KeyCharacters
-	return index
+func coversNoExecute(t corev1.Toleration) bool {
+	return t.Effect == "" || t.Effect == corev1.TaintEffectNoExecute
 }
 
-func (index tolerationIndex) firstMatch(t taint) (at int, found bool) {
-	for _, covering := range []taint{t, {key: t.key, kind: ofAnyValue}, {kind: ofAnyValue}} {
-		if i, named := index.first[covering]; named && (!found || i < at) {
-			at, found = i, true
-		}
-	}
-	return at, found
-}
-
-// near returns, in order, the tolerations that could match a taint with this key.
-func (index tolerationIndex) near(key string) (near []*corev1.Toleration) {
-	for _, i := range index.noExecute {
-		if toleration := &index.list[i]; toleration.Key == "" || toleration.Key == key {
-			near = append(near, toleration)
-		}
-	}
-	return near
+func isRange(t corev1.Toleration) bool {
+	return t.Operator == corev1.TolerationOpLt || t.Operator == corev1.TolerationOpGt
 }
 
 func isDefault(toleration corev1.Toleration) bool {
@@ -159,12 +122,7 @@ func isDefault(toleration corev1.Toleration) bool {
 		toleration.Operator == corev1.TolerationOpExists && delay(toleration) <= longestDefault
 }
 
-func delay(toleration corev1.Toleration) int64 {
-	if toleration.TolerationSeconds == nil {
-		return forever
-	}
-	return *toleration.TolerationSeconds
-}
+func delay(t corev1.Toleration) int64 { return ptr.Deref(t.TolerationSeconds, forever) }
 
 func describeDelay(toleration corev1.Toleration) string {
 	if delay(toleration) == forever {

@@ -1,6 +1,7 @@
-package podfile
+package podjson
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -12,48 +13,33 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/stillpod/stillpod/validation/podjson"
-	"github.com/stillpod/stillpod/validation/quantity"
 )
 
-func decode[T any](raw jsontext.Value, into *T, options ...json.Options) error {
-	return reword(unmarshal(raw, into, options...))
-}
-
-func unmarshal[T any](raw jsontext.Value, into *T, options ...json.Options) error {
-	return json.Unmarshal(raw, into, podjson.Options(), json.JoinOptions(options...))
-}
-
-// decodePods keeps to the server's limits.
-func decodePods[T any](raw jsontext.Value, into *T, options ...json.Options) error {
-	if _, err := podjson.Size(raw); err != nil {
-		return err
-	}
-	return decode(raw, into, options...)
-}
-
-// reword replaces the library's errors, since they quote the value, which may be a secret.
-func reword(err error) error {
-	if err == nil {
-		return nil
-	}
-	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+// WithoutValues rewords an error from decoding, since the library's quote the value, which may be a secret.
+func WithoutValues(err error) error {
+	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
+		return fmt.Errorf("%s: %s", fieldPath(syntactic.JSONPointer.Parent()), RepeatedKey(syntactic.JSONPointer.LastToken()))
+	} else if semantic, isSemantic := errors.AsType[*json.SemanticError](err); isSemantic && !ok {
 		switch at := semantic.JSONPointer; {
 		case errors.Is(err, json.ErrUnknownName) && looksLikeAKey(at.LastToken()):
 			return fmt.Errorf("unknown field %q", fieldPath(at))
 		case errors.Is(err, json.ErrUnknownName):
 			return fmt.Errorf("%s has an unknown field; is a space missing after a colon, or are quotes missing?", fieldPath(at.Parent()))
-		case errors.Is(err, quantity.ErrRange):
-			return fmt.Errorf("%s is out of range: %w", fieldPath(at), quantity.ErrRange)
+		case errors.Is(err, errRange):
+			return fmt.Errorf("%s is out of range: %w", fieldPath(at), errRange)
 		default:
 			return fmt.Errorf("%s must be %s", fieldPath(at), describeType(semantic.GoType))
 		}
 	}
-	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
-		return fmt.Errorf("%s: %s already set", fieldPath(syntactic.JSONPointer.Parent()), describeKey(syntactic.JSONPointer.LastToken()))
+	return err
+}
+
+// RepeatedKey words that fault.
+func RepeatedKey(name string) string {
+	if looksLikeAKey(name) {
+		return "key " + strconv.Quote(name) + " already set"
 	}
-	return errors.New("is not valid JSON")
+	return "a key is already set"
 }
 
 // looksLikeAKey guards against a slip such as {value:hunter2}, which makes a key of a value.
@@ -61,26 +47,15 @@ func looksLikeAKey(name string) bool {
 	return regexp.MustCompile(`^[A-Za-z][\w./-]{0,316}$`).MatchString(name)
 }
 
-func describeKey(name string) string {
-	if looksLikeAKey(name) {
-		return "key " + strconv.Quote(name)
-	}
-	return "a key is"
-}
-
-func fieldPath(pointer jsontext.Pointer) string {
-	var path strings.Builder
-	for token := range pointer.Tokens() {
+func fieldPath(pointer jsontext.Pointer) (path string) {
+	for token := range pointer[:min(len(pointer), 400)].Tokens() {
 		if _, err := strconv.Atoi(token); err == nil {
-			path.WriteString("[" + token + "]")
+			path += "[" + token + "]"
 		} else {
-			path.WriteString("." + token)
+			path += "." + token
 		}
 	}
-	if path.Len() == 0 {
-		return "the document"
-	}
-	return strings.TrimPrefix(path.String(), ".")
+	return cmp.Or(strings.TrimPrefix(path, "."), "the document")
 }
 
 func describeType(t reflect.Type) string {
