@@ -17,7 +17,6 @@ import (
 
 func TestAHeadIsBounded(t *testing.T) {
 	t.Parallel()
-	address, trust := listen(t)
 	body := "{}"
 	with := func(fields string) string {
 		return fmt.Sprintf("POST /validate HTTP/1.1\r\nHost: test\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n%s", len(body), fields, body)
@@ -34,6 +33,7 @@ func TestAHeadIsBounded(t *testing.T) {
 		"behind a request":    {with("") + with(tooMany), []int{200, 431}},
 		"behind a blank line": {with("") + "\r\n" + with(tooMany), []int{200, 431}},
 	} {
+		address, trust := listen(t) // The last case may still hold its own server's budget.
 		conn, err := tls.Dial("tcp", address, trust)
 		must(t, err)
 		go io.WriteString(conn, test.sent) //nolint:errcheck // The server may hang up first.
