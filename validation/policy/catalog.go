@@ -40,7 +40,7 @@ func namesOf(all []Guard) (names []string) {
 
 // ControlPlaneUsers returns the names of those who pass under every policy.
 func ControlPlaneUsers() []string {
-	subjects := newBuiltinExemptions().ControlPlane.Subjects
+	subjects := readEmbedded("builtin.yaml").Exemptions[0].Subjects
 	for _, account := range subjects.ServiceAccounts {
 		subjects.Users = append(subjects.Users, "system:serviceaccount:"+strings.Replace(account, "/", ":", 1))
 	}

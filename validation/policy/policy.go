@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/stillpod/stillpod/validation/internal/text"
 )
 
@@ -30,13 +32,14 @@ var embedded embed.FS
 
 // Policy is one or more policy files, laid over the built-in one. It is safe for concurrent use.
 type Policy struct {
-	source     document
-	profiles   map[string]*Profile
-	builtin    builtinExemptions
-	exemptions []parsedExemption // of the presets and the files
-	shipped    []parsedExemption // of all presets, switched on or not
-	excluded   map[string]bool   // namespaces
-	warnings   []string
+	source   document
+	profiles map[string]*Profile
+	// These two are the exemptions of builtin.yaml.
+	controlPlane, breakGlass Exemption
+	exemptions               []parsedExemption // of the presets and the files
+	shipped                  []parsedExemption // of all presets, switched on or not
+	excluded                 sets.Set[string]  // namespaces
+	warnings                 []string
 }
 
 // A File is the content of a policy file, and the name that errors and warnings give it.
@@ -77,15 +80,14 @@ func ParseFiles(files ...File) (*Policy, error) {
 			return nil, err
 		}
 	}
-	policy := &Policy{source: *source, builtin: newBuiltinExemptions(), shipped: shippedExemptions(), excluded: map[string]bool{}, warnings: source.warnings}
+	base := readEmbedded("builtin.yaml")
+	policy := &Policy{source: *source, controlPlane: base.Exemptions[0], breakGlass: base.Exemptions[1], shipped: shippedExemptions(), warnings: source.warnings}
 	if source.BreakGlassGroups != nil {
-		policy.builtin.BreakGlass.Subjects.Groups = source.BreakGlassGroups
+		policy.breakGlass.Subjects.Groups = source.BreakGlassGroups
 	}
-	for _, namespace := range source.ExcludedNamespaces {
-		policy.excluded[namespace] = true
-	}
+	policy.excluded = sets.New(source.ExcludedNamespaces...)
 	// An effective policy repeats the built-in exemptions, and has to load as itself.
-	builtin := []Exemption{policy.builtin.ControlPlane, policy.builtin.BreakGlass}
+	builtin := []Exemption{policy.controlPlane, policy.breakGlass}
 	lists := [][]Exemption{builtin}
 	for _, use := range source.Presets {
 		lists = append(lists, use.exemptions())
@@ -93,7 +95,7 @@ func ParseFiles(files ...File) (*Policy, error) {
 	for _, e := range union(append(lists, source.Exemptions)...)[len(builtin):] {
 		policy.exemptions = append(policy.exemptions, parseExemption(e, ""))
 	}
-	if err := policy.resolveProfiles(readEmbedded("builtin.yaml").Profiles, source.Profiles); err != nil {
+	if err := policy.resolveProfiles(base.Profiles, source.Profiles); err != nil {
 		return nil, err
 	}
 	if _, err := policy.Profile(""); err != nil {
@@ -140,7 +142,7 @@ func (p *Policy) ProfileNames() []string { return slices.Sorted(maps.Keys(p.prof
 
 // Exemptions returns the built-in exemptions, then those of the presets, then the files' own.
 func (p *Policy) Exemptions() []Exemption {
-	return append([]Exemption{p.builtin.ControlPlane.clone(), p.builtin.BreakGlass.clone()}, p.Settings().Exemptions...)
+	return append([]Exemption{p.controlPlane.clone(), p.breakGlass.clone()}, p.Settings().Exemptions...)
 }
 
 // Settings are what a policy says beside its profiles, with the defaults filled in.
@@ -161,7 +163,7 @@ type Settings struct {
 func (p *Policy) Settings() Settings {
 	settings := Settings{
 		DefaultProfile: cmp.Or(p.source.DefaultProfile, DefaultProfile), ExcludedNamespaces: slices.Sorted(maps.Keys(p.excluded)),
-		LockLabel: p.source.LockLabel, Help: p.source.Help, BreakGlassGroups: slices.Clone(p.builtin.BreakGlass.Subjects.Groups),
+		LockLabel: p.source.LockLabel, Help: p.source.Help, BreakGlassGroups: slices.Clone(p.breakGlass.Subjects.Groups),
 	}
 	for _, e := range p.exemptions {
 		settings.Exemptions = append(settings.Exemptions, e.clone())

@@ -72,7 +72,7 @@ func (p *Profile) WithoutGrant() *Profile {
 
 // Excludes reports whether no guard judges a namespace.
 func (p *Profile) Excludes(namespace string) bool {
-	return p.policy.excluded[namespace] || p.given.OwnNamespace != "" && (namespace == p.given.OwnNamespace || namespace == metav1.NamespaceSystem)
+	return p.policy.excluded.Has(namespace) || p.given.OwnNamespace != "" && (namespace == p.given.OwnNamespace || namespace == metav1.NamespaceSystem)
 }
 
 // Help returns the policy's line on whom to ask, which ends every denial and warning.

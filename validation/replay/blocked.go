@@ -113,11 +113,11 @@ func (f *follower) agreedFindings(w *write, readings []validation.Update) (agree
 // gives it no cause to. Which keys are frozen differs between policies, so that guard proves nothing.
 func (f *follower) explains(b *block, findings []policy.Finding) bool {
 	const frozen = "frozen"
-	if f.last.node() == "" && !f.profile.ChecksUnscheduled() && b.Profile != f.profile.Name() {
+	if f.last.node() == "" && !f.Profile.ChecksUnscheduled() && b.Profile != f.Profile.Name() {
 		return true
 	}
 	return !slices.ContainsFunc(b.Guards, func(guard string) bool {
 		fired := slices.ContainsFunc(findings, func(x policy.Finding) bool { return x.Guard == guard || x.Guard == frozen })
-		return !fired && guard != frozen && f.profile.Action(guard) != policy.Off
+		return !fired && guard != frozen && f.Profile.Action(guard) != policy.Off
 	})
 }

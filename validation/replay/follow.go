@@ -15,10 +15,6 @@ import (
 // A follower takes one pod at a time through its writes, and judges the updates among them.
 type follower struct {
 	*tally
-	profile *policy.Profile
-	pods    podDecoder
-	period  period
-
 	previous *write
 	last     *known // nil if nothing is known of the pod
 }
@@ -58,7 +54,7 @@ func (f *follower) apply(w *write) {
 
 // coverage returns where w is counted. A write outside the period only tells what the pod was.
 func (f *follower) coverage(w *write) *Coverage {
-	if !f.period.holds(w.Time) {
+	if !f.inPeriod(w.Time) {
 		return new(Coverage)
 	}
 	return &f.report.Coverage
@@ -105,7 +101,7 @@ func (k *known) precedes(w *write, next *corev1.Pod) bool {
 }
 
 func (f *follower) findings(w *write, update validation.Update) []policy.Finding {
-	profile := f.profile.With(policy.Circumstances{Now: w.Time, Granted: w.Granted})
+	profile := f.Profile.With(policy.Circumstances{Now: w.Time, Granted: w.Granted})
 	// If stillpod refused the request for a guard that a grant lifts, the caller had none.
 	if w.Block != nil {
 		profile = profile.WithoutGrant()
@@ -151,7 +147,7 @@ func breaksARule(w *write, old, next *corev1.Pod) bool {
 // blame records the guarded changes that are surely w's own. If there are others that nobody
 // accounts for, and no denial settles the matter, it is not judged.
 func (f *follower) blame(w *write, old, next *corev1.Pod) {
-	if !f.period.holds(w.Time) {
+	if !f.inPeriod(w.Time) {
 		return
 	}
 	findings := func(old *corev1.Pod) []policy.Finding {
@@ -190,7 +186,7 @@ func (f *follower) followRequest(w *write) {
 		return
 	}
 	old, new := readings[0].Pods()
-	if f.period.holds(w.Time) {
+	if f.inPeriod(w.Time) {
 		f.report.Coverage.Updates++
 		f.report.Coverage.Judged++
 		f.addUpdate(w, old, f.findings(w, readings[0]))
@@ -201,7 +197,7 @@ func (f *follower) followRequest(w *write) {
 
 func (f *follower) addWithoutPod(w *write) {
 	f.coverage(w).addWithoutPod(w.NoPodBecause)
-	if w.NoPodBecause == levelTooLow && w.Subresource != validation.Main && f.period.holds(w.Time) {
+	if w.NoPodBecause == levelTooLow && w.Subresource != validation.Main && f.inPeriod(w.Time) {
 		resource := "pods/*"
 		if w.Subresource.Known() {
 			resource = "pods/" + string(w.Subresource)

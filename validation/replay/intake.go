@@ -11,16 +11,12 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/auditlog"
 	"github.com/stillpod/stillpod/validation/internal/disksort"
-	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // An intake collects the writes of all logs.
 type intake struct {
 	*tally
-	profile *policy.Profile
-	period  period
-	pods    podDecoder
-	sorter  disksort.Sorter[write]
+	sorter disksort.Sorter[write]
 	auditlog.Summary
 
 	added, lastRank uint64
@@ -58,7 +54,7 @@ func (in *intake) addListed(pod *corev1.Pod) error {
 }
 
 func (in *intake) addEvent(e event) error {
-	if !in.period.holds(e.Time) {
+	if !in.inPeriod(e.Time) {
 		return in.addOutside(e)
 	}
 	w := e.write(in.pods, &in.report.Coverage)
@@ -66,7 +62,7 @@ func (in *intake) addEvent(e event) error {
 		return nil
 	}
 	in.sawWrite, in.sawPod, in.sawLowLevel = true, in.sawPod || w.Pod != nil, in.sawLowLevel || w.NoPodBecause == levelTooLow
-	if (w.Kind == updated || w.Block != nil) && in.profile.Excludes(w.Namespace) {
+	if (w.Kind == updated || w.Block != nil) && in.Profile.Excludes(w.Namespace) {
 		in.report.Coverage.Excluded++
 		return nil
 	}

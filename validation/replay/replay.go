@@ -13,7 +13,6 @@ import (
 
 	"github.com/stillpod/stillpod/validation/internal/auditlog"
 	"github.com/stillpod/stillpod/validation/internal/disksort"
-	"github.com/stillpod/stillpod/validation/podjson"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -36,10 +35,8 @@ type Options struct {
 	OnFinding func(Finding)
 }
 
-type period struct{ since, until time.Time }
-
-func (p period) holds(t time.Time) bool {
-	return !t.Before(p.since) && (p.until.IsZero() || t.Before(p.until))
+func (o Options) inPeriod(t time.Time) bool {
+	return !t.Before(o.Since) && (o.Until.IsZero() || t.Before(o.Until))
 }
 
 // Run reads the logs to their end. It is an error if they hold no write to a pod, if they hold
@@ -48,10 +45,7 @@ func (p period) holds(t time.Time) bool {
 func Run(options Options) (*Report, error) { return replay(options, disksort.DefaultLimit) }
 
 func replay(options Options, sortLimit int) (*Report, error) {
-	in := &intake{
-		tally: newTally(options), profile: options.Profile, period: period{options.Since, options.Until},
-		pods: podDecoder{podjson.Options()}, sorter: disksort.Sorter[write]{Compare: compareWrites, Limit: sortLimit},
-	}
+	in := &intake{tally: newTally(options), sorter: disksort.Sorter[write]{Compare: compareWrites, Limit: sortLimit}}
 	defer in.sorter.Close()
 	if options.Pods != nil {
 		if err := readPodList(options.Pods, in.pods, in.addListed); err != nil {
@@ -64,8 +58,7 @@ func replay(options Options, sortLimit int) (*Report, error) {
 	}
 	in.report.Coverage.SkippedLines, in.report.Coverage.SkippedFiles, in.report.Notes = in.SkippedLines, in.SkippedFiles, in.Notes
 
-	h := &follower{tally: in.tally, profile: options.Profile, pods: in.pods, period: in.period}
-	queue := &reorderQueue{release: h.apply}
+	queue := &reorderQueue{release: (&follower{tally: in.tally}).apply}
 	if err := in.sorter.Drain(func(w *write) error { w.measure(); queue.push(w); return nil }); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/stillpod/stillpod/validation/internal/caller"
+	"github.com/stillpod/stillpod/validation/podjson"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -19,10 +20,11 @@ const (
 	writerBytes = 512 << 10
 )
 
-// A tally builds a report.
+// A tally builds the report of one run.
 type tally struct {
-	report    Report
-	onFinding func(Finding)
+	Options
+	pods   podDecoder
+	report Report
 
 	groups    []Group
 	positions map[groupKey]int
@@ -48,7 +50,8 @@ type groupKey struct {
 func newTally(options Options) *tally {
 	return &tally{
 		report:    Report{Profile: options.Profile.Name(), Groups: []Group{}, Mutators: []Mutator{}},
-		onFinding: options.OnFinding,
+		Options:   options,
+		pods:      podDecoder{podjson.Options()},
 		positions: map[groupKey]int{},
 		byAction:  map[policy.Action]int{},
 		byWriter:  map[writerKey]int{},
@@ -82,8 +85,8 @@ func (t *tally) addUpdate(w *write, old *corev1.Pod, findings []policy.Finding) 
 	user, blocked := w.User, w.Block != nil
 	for _, finding := range findings {
 		example := exampleOf(w, finding.Field, finding.Reason)
-		if t.onFinding != nil {
-			t.onFinding(Finding{
+		if t.OnFinding != nil {
+			t.OnFinding(Finding{
 				Time: w.Time, AuditID: w.AuditID, User: user.Username, ImpersonatedBy: w.ImpersonatedBy, Pod: example.Pod, Guard: finding.Guard, Key: finding.Match,
 				Action: finding.Action, Field: finding.Field, Exemption: finding.Exemption, Blocked: blocked,
 			})

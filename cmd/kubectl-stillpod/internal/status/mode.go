@@ -17,7 +17,7 @@ func (in *inspection) checkMode(ctx context.Context) bool {
 	native, bound := false, false
 	for _, stored := range in.objects.Policies {
 		if strings.HasPrefix(stored.Name, manifests.EnforceName("")) || strings.HasPrefix(stored.Name, manifests.ReportName("")) {
-			native, bound = true, bound || in.objects.IsBound(stored.Name)
+			native, bound = true, bound || in.objects.isBound(stored.Name)
 		}
 	}
 	switch {

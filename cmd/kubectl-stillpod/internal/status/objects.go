@@ -42,8 +42,8 @@ func (o objects) Policy(name string) *admissionv1.ValidatingAdmissionPolicy {
 	return nil
 }
 
-// IsBound reports whether a policy has a binding, without which it does nothing.
-func (o objects) IsBound(policy string) bool {
+// isBound reports whether a policy has a binding, without which it does nothing.
+func (o objects) isBound(policy string) bool {
 	return slices.ContainsFunc(o.Bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool { return b.Spec.PolicyName == policy })
 }
 
@@ -58,8 +58,8 @@ func (o objects) Entries() (entries []admissionv1.ValidatingWebhook) {
 // hashOf returns that of the policy that an object was made from.
 func hashOf(object metav1.ObjectMeta) string { return object.Annotations["stillpod.dev/policy-hash"] }
 
-// ByHash groups the objects' names by the hash of the policy that they were made from.
-func (o objects) ByHash() map[string][]string {
+// byHash groups the objects' names by the hash of the policy that they were made from.
+func (o objects) byHash() map[string][]string {
 	names := map[string][]string{}
 	add := func(object metav1.ObjectMeta) {
 		if hash := hashOf(object); !slices.Contains(names[hash], object.Name) {

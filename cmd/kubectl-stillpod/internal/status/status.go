@@ -135,7 +135,7 @@ func (in *inspection) checkRelease(release string) {
 // checkObjects returns the hash of the policy that they were all made from, if there is one.
 func (in *inspection) checkObjects() (hash string) {
 	for _, stored := range in.objects.Policies {
-		if !in.objects.IsBound(stored.Name) {
+		if !in.objects.isBound(stored.Name) {
 			in.add("install", Problem, "the policy "+stored.Name+" has no binding, so it does nothing", reapply)
 		}
 	}
@@ -144,7 +144,7 @@ func (in *inspection) checkObjects() (hash string) {
 			in.add("install", Problem, "the binding "+binding.Name+" has no policy", reapply)
 		}
 	}
-	byHash := in.objects.ByHash()
+	byHash := in.objects.byHash()
 	hashes := slices.Sorted(maps.Keys(byHash))
 	if len(hashes) > 1 {
 		for i, hash := range hashes {
