@@ -64,7 +64,8 @@ func costlyUpdates() []costlyUpdate {
 		{"5,000 annotations", "", none, annotate, "developer", nil, true},
 		{"50,000 empty statuses", "status", none, pad, "developer", nil, true},
 		{"an annotation beside those", "status", pad, annotateOnce, "developer", nil, false},
-		{"one beside 150,000 mounts", "status", nest, annotateOnce, "developer", nil, false},
+		{"readiness beside those", "status", pad, func(pod *corev1.Pod) { pod.Status.Phase = corev1.PodRunning }, "developer", nil, false},
+		{"an annotation, 150,000 mounts", "status", nest, annotateOnce, "developer", nil, false},
 		{"a toleration, 100,000 env", "", manyEnv, policygen.Tolerate(1), "developer", nil, false},
 		{"a resize, 15,000 volumes", "resize", manyVolumes, shrink, "developer", nil, false},
 	}
@@ -89,11 +90,13 @@ func (b *bench) budget() error {
 			err = errors.Join(err, streamErr, cluster.Install(harness.Trial{Name: name, Server: server}, stream))
 		}
 		err = errors.Join(err, cluster.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "shop", Labels: map[string]string{"stillpod.dev/profile": "protect"}}}))
+		room := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("4")}
+		err = errors.Join(err, cluster.Create(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-1"}, Status: corev1.NodeStatus{Allocatable: room}}))
 		time.Sleep(15 * time.Second) // for the API server to compile the objects
-		fmt.Printf("%-28s %9s %9s %9s %9s   API server CPU in ms, medians of 5\n", "update", "own cost", setUps[1], setUps[2], setUps[3])
+		fmt.Printf("%-30s %9s %9s %9s %9s   API server CPU in ms, medians of 5\n", "update", "own cost", setUps[1], setUps[2], setUps[3])
 		for i := 0; i < len(costlyUpdates()) && err == nil; i++ {
 			u := costlyUpdates()[i]
-			fmt.Printf("%-28s", u.what)
+			fmt.Printf("%-30s", u.what)
 			for _, setUp := range setUps {
 				spent, sendErr := u.measure(cluster, fmt.Sprint(setUp, i), setUp)
 				err = errors.Join(err, sendErr)

@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	callsPerCell = 1000
+	callsPerCell = 2000
 	// settle lets both servers finish what follows an answer, such as logging it.
 	settle = 3 * time.Millisecond
 
@@ -39,7 +39,7 @@ const (
 	// labelsWarn gives the built-in policy an update that is only warned of.
 	labelsWarn = "profiles: {protect: {guards: {labels: warn}}}"
 
-	// everyKey lacks only until, which is never compiled, and frozen annotations, which make an annotation no routine update.
+	// everyKey lacks podSelector, until, which is never compiled, and frozen annotations, which make an annotation no routine update.
 	everyKey = `help: Ask the platform team
 breakGlassGroups: [sre]
 profiles: {protect: {guards: {labels: warn, readiness: deny}, frozen: {labels: [app]}}}
