@@ -93,7 +93,7 @@ func TestABadTestFileIsNamedWithItsLine(t *testing.T) {
 		testHeader + swapCase + "  expect: deny\n  at: tomorrow":                  "line 7: at: must be a time",
 		testHeader + swapCase + "  expect: deny\n  podFile: none.yaml":            "line 7: podFile: none.yaml: no such file",
 		testHeader: "line 3: has no cases",
-		"apiVersion: stillpod.dev/v1\nkind: Policy\npresets: []": "line 2: needs apiVersion: stillpod.dev/v1 and kind: PolicyTest",
+		"apiVersion: stillpod.dev/v1\nkind: Policy\nexemptions: []": "line 2: needs apiVersion: stillpod.dev/v1 and kind: PolicyTest",
 		"# nothing": "the file is empty",
 	} {
 		if status, output := stillpod(cases, "test", "-", "--policy", examplePolicy); status != exitError || !strings.Contains(output, want) || strings.Contains(output, "hunter2") {

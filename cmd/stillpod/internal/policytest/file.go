@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/cmd/internal/podfile"
 	"github.com/stillpod/stillpod/validation/policy"
@@ -77,9 +78,11 @@ func (r *Runner) Run(paths []string) (Report, error) {
 
 func (r *Runner) runDocument(path string, document podfile.Document, report *Report) error {
 	var f file
+	var head metav1.TypeMeta
+	_ = json.Unmarshal(document.JSON, &head) // The next line finds any fault.
 	err := podfile.DecodeStrictly(document, "", document.JSON, &f)
 	switch {
-	case err == nil && (f.APIVersion != "stillpod.dev/v1" || f.Kind != "PolicyTest"), f.Kind == "Policy":
+	case err == nil && (f.APIVersion != "stillpod.dev/v1" || f.Kind != "PolicyTest"), head.Kind == "Policy":
 		return fmt.Errorf("line %d: needs apiVersion: stillpod.dev/v1 and kind: PolicyTest", document.Line("/kind"))
 	case err != nil:
 		return err
