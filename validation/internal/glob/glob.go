@@ -70,6 +70,7 @@ func (l List) HasName(s string) bool {
 	return found
 }
 
+// matches is far quicker than the regular expression, and a review can have a name of megabytes. A test holds the two together.
 func (p Pattern) matches(s string) bool {
 	s, found := strings.CutPrefix(s, p[0])
 	for i := 1; found && i < len(p)-1; i++ {
