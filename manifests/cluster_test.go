@@ -61,7 +61,7 @@ type cluster struct {
 	// granted is the authorizer's answer, and asked has what it was asked.
 	granted bool
 	asked   []string
-	// kind, if set, is that of the requests' objects.
+	// kind, if set, is that of the requests' objects, which then lack a pod's fields.
 	kind string
 	// wantsKeys fills in an outcome's found.
 	wantsKeys  bool
@@ -175,8 +175,12 @@ func (c *cluster) input(r request) map[string]any {
 	if !equality.Semantic.DeepEqual(r.old.Spec, new.Spec) {
 		new.Generation++
 	}
+	stored, sent := common.SchemalessTypedToVal(r.old), common.SchemalessTypedToVal(new)
+	if c.kind != "" {
+		stored, sent = common.SchemalessTypedToVal(metav1.PartialObjectMetadata{ObjectMeta: r.old.ObjectMeta}), common.SchemalessTypedToVal(metav1.Status{})
+	}
 	return map[string]any{
-		"oldObject": common.SchemalessTypedToVal(r.old), "object": common.SchemalessTypedToVal(new),
+		"oldObject": stored, "object": sent,
 		"request": common.SchemalessTypedToVal(&admissionv1.AdmissionRequest{
 			Kind: metav1.GroupVersionKind{Kind: cmp.Or(c.kind, "Pod")}, Namespace: r.old.Namespace, Name: r.old.Name, SubResource: string(r.subresource), UserInfo: r.user,
 		}),

@@ -87,8 +87,12 @@ func TestOnlyAPodIsJudged(t *testing.T) {
 	t.Parallel()
 	c, old := install(t, ""), guardtest.Pod()
 	c.kind = "Scale"
-	if got := c.send(request{"strict", "scale", old, edited(old, setImage("web:2"), relabel("l", 1)), user("developer")}); got.routes != nil || got.refusal != "" {
-		t.Errorf("got %+v", got)
+	for _, profile := range []string{"advise", "protect", "strict"} {
+		for _, caller := range []authenticationv1.UserInfo{user("developer"), user("responder", "stillpod:break-glass")} {
+			if got := c.send(request{profile, "scale", old, edited(old, relabel("l", 1)), caller}); got.routes != nil || got.refusal+got.warning+got.records["used"] != "" {
+				t.Errorf("%s, %s: got %+v", profile, caller.Username, got)
+			}
+		}
 	}
 }
 
