@@ -60,3 +60,16 @@ func refusalOf(loaded *policy.Policy) string {
 		return ""
 	}
 }
+
+// printPolicy prints the files' policy in some form.
+func printPolicy(cmd *cobra.Command, files policyfile.Paths, form func(*policy.Policy) ([]byte, error)) error {
+	loaded, err := files.Load(cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	content, err := form(loaded)
+	if err == nil {
+		_, err = cmd.OutOrStdout().Write(content)
+	}
+	return err
+}

@@ -34,7 +34,7 @@ func WithoutValues(err error) error {
 	return err
 }
 
-// RepeatedKey words that fault.
+// RepeatedKey says that a mapping has a key twice.
 func RepeatedKey(name string) string {
 	if looksLikeAKey(name) {
 		return "key " + strconv.Quote(name) + " already set"

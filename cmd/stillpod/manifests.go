@@ -1,0 +1,34 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/stillpod/stillpod/cmd/internal/policyfile"
+	"github.com/stillpod/stillpod/cmd/internal/terminal"
+	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/validation/policy"
+)
+
+func manifestsCommand() *cobra.Command {
+	var files policyfile.Paths
+	mode := "webhook"
+	var options manifests.Options
+	cmd := &cobra.Command{
+		Use:   "manifests",
+		Short: "Print the admission objects for a policy",
+		Long: "Print the admission objects for a policy, as YAML.\n\n" +
+			"In webhook mode they call a server that runs with the same policy. In native mode they are the whole install.",
+		Example: "  stillpod manifests --mode native --policy policy.yaml | kubectl apply -f -",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options.Native = manifests.Mode(mode) == manifests.Native
+			return printPolicy(cmd, files, func(p *policy.Policy) ([]byte, error) { return manifests.Admission(p, options) })
+		},
+	}
+	files.Register(cmd)
+	flags := cmd.Flags()
+	flags.Var(terminal.OneOf(&mode, "mode", "webhook", "native"), "mode", "`name` of the mode: webhook, or native for the API server to decide by itself")
+	flags.StringVar(&options.Namespace, "namespace", "stillpod", "`name` of stillpod's own namespace, which is never judged")
+	flags.BoolVar(&options.Explain, "explain", false, "add the webhook that explains Kubernetes' own refusals")
+	return cmd
+}
