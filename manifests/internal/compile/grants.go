@@ -3,12 +3,8 @@ package compile
 import (
 	registration "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
 
-// GrantLabel is on the Job, the Role and the RoleBinding of a grant. GrantsName is that of the policy that protects the Job.
-const (
-	GrantLabel = "stillpod.dev/grant"
-	GrantsName = "stillpod-grants"
+	"github.com/stillpod/stillpod/manifests/installed"
 )
 
 func (c *compiler) grants() []Object {
@@ -17,18 +13,18 @@ func (c *compiler) grants() []Object {
 	pods.Operations = []registration.OperationType{registration.Create, registration.Update}
 	check := func(piece cel, message string) registration.Validation {
 		return registration.Validation{
-			Expression: c.finish(piece, profile{constants: holes{"GRANT_LABEL": quote(GrantLabel), "HONOURS_GRANTS": boolean(anyByGrant(c.exemptions))}}),
+			Expression: c.finish(piece, profile{constants: holes{"GRANT_LABEL": quote(installed.GrantLabel), "HONOURS_GRANTS": boolean(anyByGrant(c.exemptions))}}),
 			Reason:     new(metav1.StatusReasonForbidden), Message: "stillpod: " + message,
 		}
 	}
-	return c.boundPolicy(GrantsName, registration.ValidatingAdmissionPolicySpec{
+	return c.boundPolicy(installed.GrantsName, registration.ValidatingAdmissionPolicySpec{
 		FailurePolicy: new(registration.Fail),
 		MatchConstraints: &registration.MatchResources{
-			ObjectSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: GrantLabel, Operator: metav1.LabelSelectorOpExists}}},
+			ObjectSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: installed.GrantLabel, Operator: metav1.LabelSelectorOpExists}}},
 			ResourceRules:  []registration.NamedRuleWithOperations{{RuleWithOperations: jobs}, {RuleWithOperations: pods}},
 		},
 		Validations: []registration.Validation{
-			check(c.HasNoGrantPod, "no pod may be given the label "+GrantLabel),
+			check(c.HasNoGrantPod, "no pod may be given the label "+installed.GrantLabel),
 			check(c.MayMakeGrant, "the installed policy has no exemption with subjects.granted, so a grant would lift nothing"),
 			check(c.KeepsGrantJob, "the Job of a grant cannot be changed; delete it, or make another grant"),
 			check(c.TakesItsRole, "deleting this Job must delete its Role too; use kubectl delete without --cascade=orphan"),

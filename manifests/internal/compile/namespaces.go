@@ -9,30 +9,9 @@ import (
 	registration "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/stillpod/stillpod/manifests/installed"
 	"github.com/stillpod/stillpod/validation/policy"
 )
-
-// NamespacesName is that of the policy that checks a namespace's label. It carries the [Summary].
-const NamespacesName = "stillpod-namespaces"
-
-// The annotations with the [Summary] as JSON, and with stillpod's own namespace if that is never judged.
-const (
-	SummaryAnnotation      = "stillpod.dev/profiles"
-	OwnNamespaceAnnotation = "stillpod.dev/own-namespace"
-)
-
-// A Summary tells the kubectl plugin what is installed, so that it need not read the CEL.
-type Summary struct {
-	Default  string   `json:"default"`
-	Excluded []string `json:"excluded"`
-	// Denies has the guards that deny, for every valid value of the label. Reporting names the profiles that have any guard.
-	Denies           map[string][]string `json:"denies"`
-	Reporting        []string            `json:"reporting"`
-	BreakGlassGroups []string            `json:"breakGlassGroups"`
-	// Exemptions has as many as there is room for.
-	Exemptions         []policy.Exemption `json:"exemptions"`
-	UnlistedExemptions int                `json:"unlistedExemptions"`
-}
 
 func (c *compiler) namespaces() []Object {
 	finish := func(piece cel) string {
@@ -50,20 +29,20 @@ func (c *compiler) namespaces() []Object {
 		MatchConditions:  []registration.MatchCondition{{Name: "label-changed", Expression: finish(c.LabelChanged)}},
 		Validations: []registration.Validation{{
 			Expression: finish(c.LabelIsKnown), Reason: forbidden,
-			Message:           "stillpod: the label " + profileLabel + " names no profile",
-			MessageExpression: string(quote("stillpod: the label " + profileLabel + " names no profile; choose from " + strings.Join(c.labelValues(), ", ") + c.helpAfter("."))),
+			Message:           "stillpod: the label " + installed.ProfileLabel + " names no profile",
+			MessageExpression: string(quote("stillpod: the label " + installed.ProfileLabel + " names no profile; choose from " + strings.Join(c.labelValues(), ", ") + c.helpAfter("."))),
 		}},
 	}
 	if c.settings.LockLabel {
 		spec.Validations = append(spec.Validations, registration.Validation{Expression: finish(c.LabelIsPermitted), Reason: forbidden, MessageExpression: finish(c.LabelIsLocked)})
 	}
-	objects := c.boundPolicy(NamespacesName, spec, registration.Deny)
-	objects[0].Metadata.Annotations[SummaryAnnotation] = asJSON(c.summary())
+	objects := c.boundPolicy(installed.NamespacesName, spec, registration.Deny)
+	objects[0].Metadata.Annotations[installed.SummaryAnnotation] = asJSON(c.summary())
 	return objects
 }
 
-func (c *compiler) summary() Summary {
-	s := Summary{Default: c.settings.DefaultProfile, Excluded: c.excluded(), Denies: map[string][]string{off: {}}, BreakGlassGroups: c.settings.BreakGlassGroups}
+func (c *compiler) summary() installed.Summary {
+	s := installed.Summary{Default: c.settings.DefaultProfile, Excluded: c.excluded(), Denies: map[string][]string{off: {}}, BreakGlassGroups: c.settings.BreakGlassGroups}
 	for _, p := range c.profiles {
 		s.Denies[p.name] = []string{}
 		for _, g := range p.deny {
@@ -86,7 +65,7 @@ func (c *compiler) summary() Summary {
 }
 
 // asJSON keeps to ASCII, since JSON allows some characters raw that YAML does not.
-func asJSON[T Summary | policy.Exemption | Object | []Object | string](value T) string {
+func asJSON[T installed.Summary | policy.Exemption | Object | []Object | string](value T) string {
 	encoded, _ := json.Marshal(value) // These types cannot fail to encode.
 	var ascii strings.Builder
 	for _, unit := range utf16.Encode([]rune(string(encoded))) {

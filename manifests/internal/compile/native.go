@@ -8,6 +8,7 @@ import (
 	registration "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/stillpod/stillpod/manifests/installed"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -18,8 +19,8 @@ func (c *compiler) policies() (objects []Object) {
 	}
 	for _, p := range c.profiles {
 		objects = slices.Concat(objects,
-			c.boundPolicy(EnforceName(p.name), c.enforcing(p), registration.Deny),
-			c.boundPolicy(ReportName(p.name), c.reporting(p), registration.Warn, registration.Audit))
+			c.boundPolicy(installed.EnforcePrefix+p.name, c.enforcing(p), registration.Deny),
+			c.boundPolicy(installed.ReportPrefix+p.name, c.reporting(p), registration.Warn, registration.Audit))
 	}
 	return objects
 }

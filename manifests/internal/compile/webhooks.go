@@ -3,25 +3,22 @@ package compile
 import (
 	registration "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/stillpod/stillpod/manifests/installed"
 )
-
-// EnforceName and ReportName are those of a profile's two objects, in both modes.
-func EnforceName(profile string) string { return "stillpod-enforce-" + profile }
-
-// ReportName is described with EnforceName.
-func ReportName(profile string) string { return "stillpod-report-" + profile }
 
 // webhooks gives each entry a configuration to itself, which never gains, loses or renames one.
 // cert-manager's injector comes to own an entry's name, so a removed entry would stay as an invalid stub.
 func (c *compiler) webhooks() (objects []Object) {
 	for _, p := range c.profiles {
-		enforce := newWebhook("enforce."+p.name+".stillpod.dev", "/enforce/"+p.name, registration.Fail, 3)
+		enforceName, reportName := installed.Webhooks(p.name)
+		enforce := newWebhook(enforceName, "/enforce/"+p.name, registration.Fail, 3)
 		enforce.NamespaceSelector, enforce.MatchConditions = c.matching(p, p.deny, "denied", c.denied(p))
-		report := newWebhook(p.name+".stillpod.dev", "/report/"+p.name, registration.Ignore, 2)
+		report := newWebhook(reportName, "/report/"+p.name, registration.Ignore, 2)
 		report.NamespaceSelector, report.MatchConditions = c.matching(p, p.all, "guarded-but-not-denied", c.verdict(c.Report, p, c.reportable(p)))
 		objects = append(objects,
-			c.configuration("ValidatingWebhookConfiguration", EnforceName(p.name), enforce),
-			c.configuration("ValidatingWebhookConfiguration", ReportName(p.name), report))
+			c.configuration("ValidatingWebhookConfiguration", installed.EnforcePrefix+p.name, enforce),
+			c.configuration("ValidatingWebhookConfiguration", installed.ReportPrefix+p.name, report))
 	}
 	return objects
 }
@@ -29,7 +26,7 @@ func (c *compiler) webhooks() (objects []Object) {
 // explanations never patch or deny. They come from a mutating webhook because only that phase sees
 // an update before Kubernetes refuses it. Mutators run in order of name, and this one must see their work.
 func (c *compiler) explanations() []Object {
-	webhook := newWebhook("explain.stillpod.dev", "/explain", registration.Ignore, 1)
+	webhook := newWebhook(installed.ExplainWebhook, "/explain", registration.Ignore, 1)
 	webhook.ReinvocationPolicy = new(registration.IfNeededReinvocationPolicy)
 	webhook.Rules = []registration.RuleWithOperations{updatesOf("pods", "pods/resize", "pods/ephemeralcontainers")}
 	webhook.NamespaceSelector = c.namespacesWhere(labelIs(metav1.LabelSelectorOpNotIn, off))

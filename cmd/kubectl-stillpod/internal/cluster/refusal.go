@@ -10,7 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/fields"
-	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/manifests/installed"
 )
 
 // Refuser is the kind of thing that refused an update.
@@ -35,7 +35,7 @@ type Refusal struct {
 
 // IsStillpod reports whether the webhook or the policy is one of stillpod's, whether or not it answered.
 func (r *Refusal) IsStillpod() bool {
-	return strings.HasSuffix(r.Name, ".stillpod.dev") || strings.HasPrefix(r.Name, manifests.EnforceName(""))
+	return strings.HasSuffix(r.Name, ".stillpod.dev") || strings.HasPrefix(r.Name, installed.EnforcePrefix)
 }
 
 // refusalOf returns nil for an error that is no verdict on the update. The API server tells who

@@ -20,7 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
-	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/manifests/installed"
 )
 
 const (
@@ -63,8 +63,8 @@ func (g *Grant) Make(ctx context.Context, client cluster.Client, lasts time.Dura
 
 	// A namespace's admin cannot read the admission objects, so this asks them.
 	_, err = jobs.Patch(ctx, g.Name, types.MergePatchType, []byte(`{"spec": {"suspend": true}}`), metav1.PatchOptions{DryRun: []string{metav1.DryRunAll}})
-	if err == nil || !strings.Contains(err.Error(), manifests.GrantsName) {
-		return cmp.Or(err, errors.New("the policy "+manifests.GrantsName+" is not in force, so stillpod is not installed or is switched off; see kubectl stillpod status"))
+	if err == nil || !strings.Contains(err.Error(), installed.GrantsName) {
+		return cmp.Or(err, errors.New("the policy "+installed.GrantsName+" is not in force, so stillpod is not installed or is switched off; see kubectl stillpod status"))
 	}
 	if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, startTimeout, true, func(ctx context.Context) (bool, error) {
 		job, err = jobs.Get(ctx, g.Name, metav1.GetOptions{})
@@ -104,7 +104,7 @@ func (g *Grant) checkPermissions(ctx context.Context, client cluster.Client) err
 }
 
 func (g *Grant) meta() metav1.ObjectMeta {
-	return metav1.ObjectMeta{Name: g.Name, Labels: map[string]string{manifests.GrantLabel: g.Name}, Annotations: map[string]string{podAnnotation: g.Pod, reasonAnnotation: g.Reason}}
+	return metav1.ObjectMeta{Name: g.Name, Labels: map[string]string{installed.GrantLabel: g.Name}, Annotations: map[string]string{podAnnotation: g.Pod, reasonAnnotation: g.Reason}}
 }
 
 // job selects its pods by the one label that stillpod lets no pod have.
@@ -122,7 +122,7 @@ func (g *Grant) job(lasts time.Duration) *batchv1.Job {
 
 // List reads the RoleBindings, which a holder with edit cannot write. The namespace may be empty, for all.
 func List(ctx context.Context, client cluster.Client, namespace string) (grants []Grant, err error) {
-	options := metav1.ListOptions{LabelSelector: manifests.GrantLabel, Limit: cluster.PageSize}
+	options := metav1.ListOptions{LabelSelector: installed.GrantLabel, Limit: cluster.PageSize}
 	err = cluster.Pages(ctx, options, client.RbacV1().RoleBindings(namespace).List, func(page *rbacv1.RoleBindingList) {
 		for _, b := range page.Items {
 			until, _ := time.Parse(time.RFC3339, b.Annotations[untilAnnotation]) // One with no end counts as overdue.

@@ -13,7 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/match"
-	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/manifests/installed"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -32,21 +32,21 @@ func (in *inspection) gapsIn(n Namespace, namespaceLabels labels.Set) (gaps []st
 			enforce.resources = append(enforce.resources, path.Join("pods", string(guard.On[i])))
 		}
 	}
-	report := expectation{namespace: namespaceLabels}
-	gapOf := func(e expectation, entry, nativePolicy string) string {
+	look := func(e expectation, entry, nativePolicy string) {
+		gap := in.entryGap(entry, e)
 		if in.Mode == "native" {
-			return in.policyGap(nativePolicy, e)
+			gap = in.policyGap(nativePolicy, e)
 		}
-		return in.entryGap(entry, e)
+		if gap != "" {
+			gaps = append(gaps, gap)
+		}
 	}
+	enforceEntry, reportEntry := installed.Webhooks(n.Profile)
 	if len(n.Denies) > 0 {
-		gaps = append(gaps, gapOf(enforce, "enforce."+n.Profile+".stillpod.dev", manifests.EnforceName(n.Profile)))
+		look(enforce, enforceEntry, installed.EnforcePrefix+n.Profile)
 	}
 	if slices.Contains(in.profiles.Reporting, n.Profile) {
-		gaps = append(gaps, gapOf(report, n.Profile+".stillpod.dev", manifests.ReportName(n.Profile)))
-	}
-	if gaps = slices.DeleteFunc(gaps, func(gap string) bool { return gap == "" }); len(gaps) == 0 {
-		return nil
+		look(expectation{namespace: namespaceLabels}, reportEntry, installed.ReportPrefix+n.Profile)
 	}
 	return gaps
 }
@@ -158,7 +158,7 @@ func (in *inspection) checkCoverage() {
 	}
 	for _, gap := range slices.Sorted(maps.Keys(leftOutBy)) {
 		in.add(name, Problem, "left out: "+strings.Join(leftOutBy[gap], ", ")+"; "+gap,
-			"undo the edit, or delete that object and "+reapply+"; to leave a namespace out on purpose, label it "+profileLabel+"=off")
+			"undo the edit, or delete that object and "+reapply+"; to leave a namespace out on purpose, label it "+installed.ProfileLabel+"=off")
 	}
 	if len(leftOutBy) == 0 {
 		in.add(name, OK, "the admission objects select every namespace that they should", "")

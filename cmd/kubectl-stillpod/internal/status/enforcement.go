@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
+	"github.com/stillpod/stillpod/manifests/installed"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
@@ -99,7 +100,7 @@ func (in *inspection) tryPod(ctx context.Context, namespace Namespace, pod *core
 			return Check{State: OK, Detail: "profile " + namespace.Profile + " warned of " + tried}, true
 		default:
 			outcome = Check{State: Unknown, Detail: "no dry run on pod " + pod.Namespace + "/" + pod.Name + " got a warning: profile " + namespace.Profile +
-				" gives you none, or the call failed", Fix: retry + "; otherwise label a namespace " + profileLabel + "=protect, where a failed call shows"}
+				" gives you none, or the call failed", Fix: retry + "; otherwise label a namespace " + installed.ProfileLabel + "=protect, where a failed call shows"}
 		}
 	}
 	return outcome, false

@@ -7,7 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/manifests/installed"
 )
 
 // checkMode reports whether anything judges pods, and so whether there is an install to go on with.
@@ -16,7 +16,7 @@ func (in *inspection) checkMode(ctx context.Context) bool {
 	webhook := len(in.objects.Webhooks) > 0
 	native, bound := false, false
 	for _, stored := range in.objects.Policies {
-		if strings.HasPrefix(stored.Name, manifests.EnforceName("")) || strings.HasPrefix(stored.Name, manifests.ReportName("")) {
+		if strings.HasPrefix(stored.Name, installed.EnforcePrefix) || strings.HasPrefix(stored.Name, installed.ReportPrefix) {
 			native, bound = true, bound || in.objects.isBound(stored.Name)
 		}
 	}
@@ -44,7 +44,7 @@ func (in *inspection) checkMode(ctx context.Context) bool {
 // checkRemains tells a cluster that never had stillpod from one whose webhooks were deleted in an emergency.
 func (in *inspection) checkRemains(ctx context.Context) {
 	const gone = "its ValidatingWebhookConfigurations are gone"
-	if left := in.objects.Policy(manifests.NamespacesName); left != nil {
+	if left := in.objects.Policy(installed.NamespacesName); left != nil {
 		in.Mode = "webhook"
 		in.switchedOff(gone, left.ObjectMeta)
 		return

@@ -11,19 +11,19 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 
-	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/manifests/installed"
 	"github.com/stillpod/stillpod/validation/policy"
 )
 
 // checkNamespaces reports whether their profiles are known.
 func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool {
 	const name = "namespaces"
-	policy := in.objects.Policy(manifests.NamespacesName)
+	policy := in.objects.Policy(installed.NamespacesName)
 	if policy == nil {
-		in.add(name, Problem, "the policy "+manifests.NamespacesName+" is missing, so their labels are not checked and their profiles cannot be read", reapply)
+		in.add(name, Problem, "the policy "+installed.NamespacesName+" is missing, so their labels are not checked and their profiles cannot be read", reapply)
 		return false
 	}
-	profiles, err := manifests.SummaryOf(policy.ObjectMeta)
+	profiles, err := installed.SummaryOf(policy.ObjectMeta)
 	if err != nil {
 		in.add(name, Problem, err.Error(), reapply)
 		return false
@@ -49,11 +49,11 @@ func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool
 		if n.BadLabel != nil {
 			in.add(name, Problem, fmt.Sprintf("the label of %s is %q, which names no profile in the installed policy, so it has %s", n.Name, *n.BadLabel, n.Profile),
 				fmt.Sprintf("kubectl label --overwrite namespace %s %s=PROFILE, with one of %s",
-					n.Name, profileLabel, strings.Join(slices.Sorted(maps.Keys(profiles.Denies)), ", ")))
+					n.Name, installed.ProfileLabel, strings.Join(slices.Sorted(maps.Keys(profiles.Denies)), ", ")))
 		}
 	}
 	if enforcing == 0 {
-		in.add(name, Warning, "none has a profile that denies", "kubectl label namespace NAME "+profileLabel+"=protect")
+		in.add(name, Warning, "none has a profile that denies", "kubectl label namespace NAME "+installed.ProfileLabel+"=protect")
 	} else {
 		in.add(name, OK, fmt.Sprintf("%d of %d with a profile that denies", enforcing, len(list.Items)), "")
 	}
@@ -61,8 +61,7 @@ func (in *inspection) checkNamespaces(ctx context.Context, options Options) bool
 	return true
 }
 
-// profileLabel selects a namespace's profile, and off is the value that selects none.
-const profileLabel, off = "stillpod.dev/profile", "off"
+const off = string(policy.Off)
 
 // Namespace is how the policy treats one.
 type Namespace struct {
@@ -78,9 +77,9 @@ type Namespace struct {
 }
 
 // namespaceUnder returns a namespace's profile.
-func namespaceUnder(p manifests.Summary, namespace *corev1.Namespace) Namespace {
+func namespaceUnder(p installed.Summary, namespace *corev1.Namespace) Namespace {
 	n := Namespace{Name: namespace.Name, Profile: p.Default, From: "default"}
-	label, labelled := namespace.Labels[profileLabel]
+	label, labelled := namespace.Labels[installed.ProfileLabel]
 	switch _, valid := p.Denies[label]; {
 	case slices.Contains(p.Excluded, namespace.Name):
 		n.Profile, n.From = off, "excluded"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/grant"
-	"github.com/stillpod/stillpod/manifests"
+	"github.com/stillpod/stillpod/manifests/installed"
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/policy"
 )
@@ -68,7 +68,7 @@ type inspection struct {
 	Report
 	client   cluster.Client
 	objects  objects
-	profiles manifests.Summary
+	profiles installed.Summary
 	// server is the Deployment of webhook mode, if it was found.
 	server *appsv1.Deployment
 }
