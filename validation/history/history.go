@@ -52,8 +52,7 @@ func Run(options Options, yield func(Entry)) (notes []string, err error) {
 		if sawStillpod = sawStillpod || record.Outcome != ""; record.Outcome == "" || !options.wants(e) {
 			return nil
 		}
-		entry := &Entry{e.Time.UTC(), e.AuditID, e.User.Username, e.ImpersonatedBy, e.Object.Namespace + "/" + e.Object.Name, record}
-		return sorter.Add(entry, entry.size())
+		return sorter.Add(&Entry{e.Time.UTC(), e.AuditID, e.User.Username, e.ImpersonatedBy, e.Object.Namespace + "/" + e.Object.Name, record})
 	})
 	if err != nil {
 		return nil, err
@@ -83,15 +82,4 @@ func Run(options Options, yield func(Entry)) (notes []string, err error) {
 // compare goes by more than the audit ID, which a caller can choose.
 func compare(a, b *Entry) int {
 	return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.AuditID, b.AuditID), strings.Compare(a.Pod, b.Pod), strings.Compare(a.User, b.User))
-}
-
-func (e *Entry) size() int {
-	const fixed, perText = 200, 32
-	size := fixed
-	for _, texts := range [][]string{{e.AuditID, e.User, e.ImpersonatedBy, e.Pod, e.Profile}, e.Guards, e.Exemptions} {
-		for _, text := range texts {
-			size += len(text) + perText
-		}
-	}
-	return size
 }

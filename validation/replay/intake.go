@@ -43,8 +43,7 @@ func (in *intake) add(w *write) error {
 	}
 	in.added++
 	w.Sequence = in.added
-	w.measure()
-	return in.sorter.Add(w, w.size)
+	return in.sorter.Add(w)
 }
 
 func (in *intake) addListed(pod *corev1.Pod) error {

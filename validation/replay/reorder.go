@@ -2,7 +2,10 @@ package replay
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
+
+	"github.com/stillpod/stillpod/validation/internal/disksort"
 )
 
 // The queue is far deeper than writers race, or than the clocks of two API servers differ.
@@ -35,7 +38,7 @@ func (q *reorderQueue) push(w *write) {
 		}
 	}
 	q.pending = slices.Insert(q.pending, at, w)
-	for q.bytes += w.size; len(q.pending) > queueWrites || q.bytes > queueBytes; {
+	for q.bytes += disksort.Size(reflect.ValueOf(w)); len(q.pending) > queueWrites || q.bytes > queueBytes; {
 		q.pop()
 	}
 }
@@ -49,7 +52,7 @@ func isRepeat(a, b *write) bool {
 func (q *reorderQueue) pop() {
 	w := q.pending[0]
 	q.pending[0], q.pending = nil, q.pending[1:]
-	q.bytes -= w.size
+	q.bytes -= disksort.Size(reflect.ValueOf(w))
 	q.release(w)
 }
 

@@ -59,7 +59,7 @@ func replay(options Options, sortLimit int) (*Report, error) {
 	in.report.Coverage.SkippedLines, in.report.Coverage.SkippedFiles, in.report.Notes = in.SkippedLines, in.SkippedFiles, in.Notes
 
 	queue := &reorderQueue{release: (&follower{tally: in.tally}).apply}
-	if err := in.sorter.Drain(func(w *write) error { w.measure(); queue.push(w); return nil }); err != nil {
+	if err := in.sorter.Drain(func(w *write) error { queue.push(w); return nil }); err != nil {
 		return nil, err
 	}
 	queue.flush()

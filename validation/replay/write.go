@@ -69,8 +69,6 @@ type write struct {
 	Invalid bool
 	Patches []loggedPatch
 	Block   *block
-
-	size int // an estimate of its memory
 }
 
 type binding struct {
@@ -204,41 +202,4 @@ func (e event) write(pods podDecoder, coverage *Coverage) *write {
 		w.Request = e.Request
 	}
 	return w
-}
-
-// measure sets size.
-func (w *write) measure() {
-	const fixed, perString = 400, 32
-	w.size = fixed
-	add := func(texts ...string) {
-		for _, text := range texts {
-			w.size += len(text) + perString
-		}
-	}
-	w.size += len(w.Pod) + len(w.Request)
-	add(w.Namespace, w.Name, w.AuditID, w.BasedOn, w.ImpersonatedBy, w.User.Username, w.User.UID)
-	add(w.User.Groups...)
-	add(w.PatchPaths...)
-	for key, values := range w.User.Extra {
-		add(key)
-		add(values...)
-	}
-	for _, patch := range w.Patches {
-		add(patch.Configuration, patch.Webhook)
-		for _, operation := range patch.Patch {
-			add(operation.Op, operation.Path)
-		}
-	}
-	if w.Block != nil {
-		add(w.Block.Profile)
-		add(w.Block.Guards...)
-	}
-	if w.Binding != nil {
-		add(w.Binding.Node)
-		for _, entries := range []map[string]string{w.Binding.Labels, w.Binding.Annotations} {
-			for key, value := range entries {
-				add(key, value)
-			}
-		}
-	}
 }

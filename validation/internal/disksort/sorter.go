@@ -4,7 +4,9 @@ package disksort
 import (
 	"errors"
 	"io"
+	"reflect"
 	"slices"
+	"time"
 )
 
 const (
@@ -24,10 +26,30 @@ type Sorter[T any] struct {
 	runs  []*run[T] // largest first
 }
 
-// Add takes an item, with an estimate of its memory.
-func (s *Sorter[T]) Add(item *T, size int) error {
+// Size estimates the memory that a value holds.
+func Size(v reflect.Value) (size int) {
+	const perValue = 16
+	switch kind := v.Kind(); {
+	case kind == reflect.String, kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+		size = v.Len()
+	case kind == reflect.Slice, kind == reflect.Map:
+		for key, entry := range v.Seq2() {
+			size += Size(key) + Size(entry)
+		}
+	case kind == reflect.Struct && v.Type() != reflect.TypeFor[time.Time]():
+		for i := range v.NumField() {
+			size += Size(v.Field(i))
+		}
+	case kind == reflect.Pointer:
+		size = Size(v.Elem())
+	}
+	return size + perValue
+}
+
+// Add keeps the item, which must not change afterwards.
+func (s *Sorter[T]) Add(item *T) error {
 	s.items = append(s.items, item)
-	if s.bytes += size; s.bytes < s.Limit {
+	if s.bytes += Size(reflect.ValueOf(item)); s.bytes < s.Limit {
 		return nil
 	}
 	// Like a carry in counting, the new run takes in each full set of smaller ones.

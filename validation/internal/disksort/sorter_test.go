@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ func TestTheSorterKeepsLittleInMemoryAndNothingReadableOnDisk(t *testing.T) {
 	s := Sorter[item]{Compare: compare, Limit: 1}
 	const items = mergeWidth*mergeWidth + 2*mergeWidth + 3
 	for i := range items {
-		if err := s.Add(&item{fmt.Sprint(i % 7), "s3cr3t"}, 1); err != nil {
+		if err := s.Add(&item{fmt.Sprint(i % 7), "s3cr3t"}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -34,5 +35,18 @@ func TestTheSorterKeepsLittleInMemoryAndNothingReadableOnDisk(t *testing.T) {
 	err = s.Drain(func(w *item) error { sorted = append(sorted, w); return nil })
 	if left, _ := os.ReadDir(dir); err != nil || len(sorted) != items || !slices.IsSortedFunc(sorted, compare) || len(left) > 0 {
 		t.Errorf("got %d items and %v, and %d files are left", len(sorted), err, len(left))
+	}
+}
+
+func TestSizeCountsTextAtAnyDepth(t *testing.T) {
+	long := strings.Repeat("x", 1000)
+	type inner struct{ Extra map[string][]string }
+	item := &struct {
+		Body  []byte
+		Inner *inner
+		None  *inner
+	}{Body: []byte(long), Inner: &inner{map[string][]string{long: {long, long}}}}
+	if size := Size(reflect.ValueOf(item)); size < 4000 || size > 4500 {
+		t.Errorf("four texts of 1,000 bytes count for %d", size)
 	}
 }
