@@ -12,14 +12,6 @@ func sameNames(old, new []corev1.Container) bool {
 	return slices.EqualFunc(old, new, func(a, b corev1.Container) bool { return a.Name == b.Name })
 }
 
-func containersByName(containers []corev1.Container) map[string]*corev1.Container {
-	byName := make(map[string]*corev1.Container, len(containers))
-	for i := range containers {
-		byName[containers[i].Name] = &containers[i]
-	}
-	return byName
-}
-
 func statusesByName(statuses []corev1.ContainerStatus) map[string]*corev1.ContainerStatus {
 	byName := make(map[string]*corev1.ContainerStatus, len(statuses))
 	for i := range statuses {

@@ -14,7 +14,7 @@ import (
 func checkTerminatedContainers(r *reporter, path *field.Path, old *corev1.Pod, new *corev1.PodStatus) {
 	restartsAll := hasRestartAllRule(&old.Spec)
 	restartable := func(containers []corev1.Container) func(string, int32) bool {
-		byName := containersByName(containers)
+		byName := diff.ContainersByName(containers)
 		return func(name string, exitCode int32) bool {
 			// A container's own policy can also forbid a restart, but not on 1.34 with default gates.
 			return restartsAll || policyRestarts(old.Spec.RestartPolicy, exitCode) ||

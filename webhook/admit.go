@@ -44,12 +44,12 @@ type call struct {
 // admit is the transport around a route's judges.
 func (h *handler) admit(w http.ResponseWriter, r *http.Request, route route) {
 	start := time.Now()
-	c := &call{route: route, remote: r.RemoteAddr, clientVerified: h.verifiesClients, span: h.startSpan(r, route.kind)}
+	c := &call{route: route, remote: r.RemoteAddr, clientVerified: h.ClientCAs != nil, span: h.startSpan(r, route.kind)}
 	defer c.span.End()
 	defer func() {
 		// A fault is never a denial: failurePolicy has to decide what it means.
 		if cause := recover(); cause != nil {
-			h.logger.Error("panic", zap.String("cause", fmt.Sprint(cause)), zap.Stack("stack"))
+			h.Logger.Error("panic", zap.String("cause", fmt.Sprint(cause)), zap.Stack("stack"))
 			h.refuse(w, r, c, bound.Refusal{Code: http.StatusInternalServerError, Cause: "internal error; stillpod's log has the cause"})
 		}
 	}()
@@ -72,7 +72,7 @@ func (h *handler) respond(w http.ResponseWriter, r *http.Request, c *call) ([]by
 	switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
 	case c.route.withPods == nil:
 		return nil, bound.Refusal{Code: http.StatusNotFound,
-			Cause: fmt.Sprintf("no such route; use /explain, /validate, /validate/PROFILE, /enforce/PROFILE or /report/PROFILE, with a profile from %v", h.policy.ProfileNames())}
+			Cause: fmt.Sprintf("no such route; use /explain, /validate, /validate/PROFILE, /enforce/PROFILE or /report/PROFILE, with a profile from %v", h.Policy.ProfileNames())}
 	case r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
 		return nil, bound.Refusal{Code: http.StatusMethodNotAllowed, Cause: "send an AdmissionReview with POST"}
@@ -139,6 +139,6 @@ func (h *handler) refuse(w http.ResponseWriter, r *http.Request, c *call, err er
 	h.metrics.badRequests.WithLabelValues(strconv.Itoa(code)).Inc()
 	fields := []zap.Field{zap.Int("code", code), zap.String("cause", cause), logText("path", r.URL.Path)}
 	c.span.SetStatus(codes.Error, http.StatusText(code)) // The cause can name a key of the pod's.
-	h.logger.Warn("bad request", append(fields, c.logFields()...)...)
+	h.Logger.Warn("bad request", append(fields, c.logFields()...)...)
 	http.Error(w, cause, code)
 }

@@ -33,7 +33,7 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 		return response
 	}
 
-	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.policy.IsControlPlane(request.User)
+	byKubernetes := strings.HasPrefix(request.User.Username, "system:node:") || h.Policy.IsControlPlane(request.User)
 	diagnosis := update.Diagnose(validation.DiagnoseOptions{Now: time.Now(), ByKubernetes: byKubernetes})
 	for i := 0; diagnosis.Blameless && i < len(decision.Findings); i++ {
 		decision.Findings[i].Remedy = ""
@@ -43,13 +43,13 @@ func (h *handler) explain(request *call) admissionv1.AdmissionResponse {
 	cause := cmp.Or(string(diagnosis.Cause), "none")
 	h.metrics.explanations.WithLabelValues(cause).Inc()
 	// Controllers show their warnings to nobody.
-	h.logger.Info("Kubernetes is about to refuse an update", append(request.logFields(), findingsField(decision),
+	h.Logger.Info("Kubernetes is about to refuse an update", append(request.logFields(), findingsField(decision),
 		zap.String("remedy", strings.Join(decision.Remedies(policy.Warn), "; ")), zap.String("origin", string(diagnosis.Origin)), zap.String("cause", cause), zap.String("advice", strings.Join(diagnosis.Advice, "; ")))...)
 	return response
 }
 
 func (h *handler) unexplained(request *call) admissionv1.AdmissionResponse {
 	h.metrics.explanations.WithLabelValues("undecoded").Inc()
-	h.logger.Info("an update could not be explained", request.logFields()...)
+	h.Logger.Info("an update could not be explained", request.logFields()...)
 	return admissionv1.AdmissionResponse{Allowed: true}
 }

@@ -30,8 +30,7 @@ func must(t testing.TB, err error) {
 // A fixture is a handler with the built-in policy, called without a network.
 type fixture struct {
 	*handler
-	config Config
-	logs   *observer.ObservedLogs
+	logs *observer.ObservedLogs
 }
 
 func newFixture(t testing.TB) fixture { return fixtureWith(t, "") }
@@ -50,7 +49,7 @@ func fixtureWith(t testing.TB, body string) fixture {
 	config := Config{Policy: loaded, Logger: zap.New(core), Certificate: func() *tls.Certificate { return &pair }}
 	h, err := newHandler(config)
 	must(t, err)
-	return fixture{h, config, logs}
+	return fixture{h, logs}
 }
 
 func post(path string, body []byte) *http.Request {

@@ -24,18 +24,18 @@ func (h *handler) validator(profile *policy.Profile, verdict verdict) judge {
 		decision := decide(update, request.User)
 		if verdict.overrule(&decision) {
 			h.metrics.disagreements.WithLabelValues(profile.Name(), string(verdict)).Inc()
-			h.logger.Warn("the API server's verdict is not this server's, and stands", append(request.logFields(), zap.String("route", string(verdict)))...)
+			h.Logger.Warn("the API server's verdict is not this server's, and stands", append(request.logFields(), zap.String("route", string(verdict)))...)
 		}
 		h.metrics.countDecision(profile.Name(), request.Subresource, decision)
 		h.countByNamespace(request, profile.Name(), update, decision)
 		request.traceDecision(profile.Name(), decision)
 		if len(decision.Findings) == 0 {
-			h.logger.Debug("decision", append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", decision.Outcome()))...)
+			h.Logger.Debug("decision", append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", decision.Outcome()))...)
 			return admissionv1.AdmissionResponse{Allowed: true}
 		}
 
 		effect := update.Forecast(time.Now())
-		h.logger.Info("decision", append(request.logFields(), decisionFields(profile.Name(), decision, effect)...)...)
+		h.Logger.Info("decision", append(request.logFields(), decisionFields(profile.Name(), decision, effect)...)...)
 		response := admissionv1.AdmissionResponse{
 			Allowed:          decision.Allowed(),
 			Warnings:         warnings(decision.Describe(policy.Warn, effect), profile.Help()),
@@ -53,7 +53,7 @@ func (h *handler) undecoded(profile *policy.Profile, action policy.Action) judge
 	return func(request *call) admissionv1.AdmissionResponse {
 		h.metrics.countOutcome(profile.Name(), request.Subresource, string(action))
 		h.metrics.undecoded.WithLabelValues(profile.Name()).Inc()
-		h.logger.Info("decision", append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", string(action)))...)
+		h.Logger.Info("decision", append(request.logFields(), zap.String("profile", profile.Name()), zap.String("decision", string(action)))...)
 		response := admissionv1.AdmissionResponse{
 			Allowed:          action != policy.Deny,
 			AuditAnnotations: map[string]string{"profile": profile.Name(), "decision": string(action), "undecoded": request.undecoded},
@@ -73,7 +73,7 @@ func (h *handler) undecoded(profile *policy.Profile, action policy.Action) judge
 
 func (h *handler) outOfScope(request *call) admissionv1.AdmissionResponse {
 	h.metrics.outOfScope.Inc()
-	h.logger.Warn("registered too widely", logText("uid", request.UID), logText("operation", string(request.Operation)),
+	h.Logger.Warn("registered too widely", logText("uid", request.UID), logText("operation", string(request.Operation)),
 		logText("kind", request.Kind.Kind), logText("resource", request.Resource.Resource))
 	return admissionv1.AdmissionResponse{
 		Allowed:  true,

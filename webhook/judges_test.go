@@ -246,10 +246,10 @@ func TestAnUndecodedCallLeavesARecord(t *testing.T) {
 func TestWouldDenyGoesByTheOtherProfilesFrozenKeys(t *testing.T) {
 	f := newFixture(t)
 	var err error
-	f.config.Policy, err = policy.Parse([]byte(`{apiVersion: stillpod.dev/v1, kind: Policy,
+	f.Config.Policy, err = policy.Parse([]byte(`{apiVersion: stillpod.dev/v1, kind: Policy,
 		profiles: {advise: {frozen: {labels: [app, tier]}}, protect: {frozen: {labels: [app]}}}}`))
 	must(t, err)
-	f.handler, err = newHandler(f.config)
+	f.handler, err = newHandler(f.Config)
 	must(t, err)
 	for _, key := range []string{"app", "tier"} {
 		f.verdict(t, post("/validate", edited(t, func(_ *admissionv1.AdmissionRequest, pod *corev1.Pod) { pod.Labels[key] = "other" })))

@@ -45,8 +45,8 @@ func (h *handler) countByNamespace(request *call, profile string, update validat
 		} else if kind.Action == policy.Deny && byAccount {
 			h.metrics.accountDenials(request.Namespace, profile, kind.Guard)
 		}
-		for _, name := range h.policy.ProfileNames() {
-			if other, _ := h.policy.Profile(name); decision.Allowed() && other.Action(kind.Guard) == policy.Deny && other.AlsoDenies(kind.Guard, update, request.User) {
+		for _, name := range h.Policy.ProfileNames() {
+			if other, _ := h.Policy.Profile(name); decision.Allowed() && other.Action(kind.Guard) == policy.Deny && other.AlsoDenies(kind.Guard, update, request.User) {
 				h.metrics.wouldDeny(request.Namespace, name, kind.Guard)
 			}
 		}

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"crypto/tls"
 	"fmt"
 	"net/http"
 	"sync"
@@ -12,7 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.opentelemetry.io/otel/trace"
 	"go.opentelemetry.io/otel/trace/noop"
-	"go.uber.org/zap"
 
 	"github.com/stillpod/stillpod/validation/policy"
 	"github.com/stillpod/stillpod/webhook/internal/bound"
@@ -23,18 +21,13 @@ import (
 const explaining, validating = "explain", "validate"
 
 type handler struct {
-	policy          *policy.Policy
-	defaultProfile  *policy.Profile
-	certificate     func() *tls.Certificate
-	serviceName     string
-	verifiesClients bool
+	Config
+	defaultProfile *policy.Profile
 
 	buffers  sync.Pool // of *[bound.SmallBody]byte
 	turns    bound.Turns
 	decoder  review.Decoder
 	metrics  *metrics
-	logger   *zap.Logger
-	tracer   trace.Tracer
 	draining atomic.Bool
 }
 
@@ -43,18 +36,14 @@ func newHandler(config Config) (*handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Tracer = cmp.Or[trace.Tracer](config.Tracer, noop.Tracer{})
 	return &handler{
-		policy:          config.Policy,
-		defaultProfile:  profile,
-		certificate:     config.Certificate,
-		serviceName:     config.ServiceName,
-		verifiesClients: config.ClientCAs != nil,
-		buffers:         sync.Pool{New: func() any { return new([bound.SmallBody]byte) }},
-		turns:           bound.NewTurns(),
-		decoder:         review.NewDecoder(),
-		metrics:         newMetrics(config),
-		logger:          config.Logger,
-		tracer:          cmp.Or[trace.Tracer](config.Tracer, noop.Tracer{}),
+		Config:         config,
+		defaultProfile: profile,
+		buffers:        sync.Pool{New: func() any { return new([bound.SmallBody]byte) }},
+		turns:          bound.NewTurns(),
+		decoder:        review.NewDecoder(),
+		metrics:        newMetrics(config),
 	}, nil
 }
 
@@ -66,8 +55,8 @@ type route struct {
 
 func (h *handler) admissionRoutes() http.Handler {
 	routes := map[string]route{"/explain": {explaining, h.explain, h.unexplained}, "/validate": {validating, h.validator(h.defaultProfile, asJudged), nil}}
-	for _, name := range h.policy.ProfileNames() {
-		profile, _ := h.policy.Profile(name) // It is one of the policy's own names.
+	for _, name := range h.Policy.ProfileNames() {
+		profile, _ := h.Policy.Profile(name) // It is one of the policy's own names.
 		routes["/validate/"+name] = route{validating, h.validator(profile, asJudged), nil}
 		routes["/enforce/"+name] = route{validating, h.validator(profile, asDenied), h.undecoded(profile, policy.Deny)}
 		routes["/report/"+name] = route{validating, h.validator(profile, asAllowed), h.undecoded(profile, policy.Warn)}
@@ -95,11 +84,11 @@ func (h *handler) probeRoutes() http.Handler {
 
 // certificateFault says why the API server would refuse the serving certificate.
 func (h *handler) certificateFault() error {
-	switch leaf := h.certificate().Leaf; {
+	switch leaf := h.Certificate().Leaf; {
 	case time.Now().After(leaf.NotAfter):
 		return fmt.Errorf("the serving certificate expired at %s", leaf.NotAfter.Format(time.RFC3339))
-	case h.serviceName != "":
-		return leaf.VerifyHostname(h.serviceName)
+	case h.ServiceName != "":
+		return leaf.VerifyHostname(h.ServiceName)
 	default:
 		return nil
 	}

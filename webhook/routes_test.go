@@ -74,9 +74,9 @@ func TestReadiness(t *testing.T) {
 	}{
 		"serving":  {func(fixture) {}, 200},
 		"draining": {func(f fixture) { f.draining.Store(true) }, 503},
-		"expired":  {func(f fixture) { f.certificate().Leaf.NotAfter = time.Now().Add(-time.Second) }, 503},
-		"named":    {func(f fixture) { f.serviceName = "stillpod.stillpod.svc" }, 200},
-		"misnamed": {func(f fixture) { f.serviceName = "stillpod.other.svc" }, 503},
+		"expired":  {func(f fixture) { f.Certificate().Leaf.NotAfter = time.Now().Add(-time.Second) }, 503},
+		"named":    {func(f fixture) { f.ServiceName = "stillpod.stillpod.svc" }, 200},
+		"misnamed": {func(f fixture) { f.ServiceName = "stillpod.other.svc" }, 503},
 	} {
 		f := newFixture(t)
 		test.given(f)
@@ -89,7 +89,7 @@ func TestReadiness(t *testing.T) {
 // BenchmarkReview is for profiling. "make bench" has the figures that count.
 func BenchmarkReview(b *testing.B) {
 	f := newFixture(b)
-	f.logger = zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(zap.NewProductionEncoderConfig()), zapcore.AddSync(io.Discard), zap.InfoLevel))
+	f.Logger = zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(zap.NewProductionEncoderConfig()), zapcore.AddSync(io.Discard), zap.InfoLevel))
 	routes := f.admissionRoutes()
 	for _, name := range []string{"annotation-change", "image-change", "status-with-label-by-user"} {
 		b.Run(name, func(b *testing.B) {

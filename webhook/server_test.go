@@ -7,7 +7,7 @@ import (
 )
 
 func listening(t *testing.T) Config {
-	config := newFixture(t).config
+	config := newFixture(t).Config
 	var err error
 	config.Admission, err = net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)

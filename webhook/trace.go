@@ -20,7 +20,7 @@ func (h *handler) startSpan(r *http.Request, route string) trace.Span {
 		r.Header.Del("Tracestate")
 	}
 	parent := propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header))
-	_, span := h.tracer.Start(parent, "stillpod "+route, trace.WithSpanKind(trace.SpanKindServer))
+	_, span := h.Tracer.Start(parent, "stillpod "+route, trace.WithSpanKind(trace.SpanKindServer))
 	return span
 }
 

@@ -17,7 +17,8 @@ func renderReport(p *terminal.Page, report *replay.Report) {
 	coverage := report.Coverage
 	renderVerdict(p, report)
 	groups := slices.Concat(report.BlockedGroups, report.Groups)
-	slices.SortStableFunc(groups, func(a, b replay.Group) int { return denialsFirst(a) - denialsFirst(b) })
+	denialsFirst := map[policy.Action]int{policy.Deny: -1}
+	slices.SortStableFunc(groups, func(a, b replay.Group) int { return denialsFirst[a.Action] - denialsFirst[b.Action] })
 	exempt := 0
 	for i, group := range append(groups, report.Folded...) {
 		if group.Action == policy.Exempt {
@@ -45,13 +46,6 @@ func renderReport(p *terminal.Page, report *replay.Report) {
 		p.Plain(fmt.Sprintf("%6d lifted by an exemption (-o json lists such findings)", exempt))
 	}
 	renderNotes(p, report)
-}
-
-func denialsFirst(group replay.Group) int {
-	if group.Action == policy.Deny {
-		return 0
-	}
-	return 1
 }
 
 func renderVerdict(p *terminal.Page, report *replay.Report) {

@@ -12,7 +12,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,13 +27,11 @@ const defaultGCPercent = 300
 
 type serveFlags struct {
 	policyFlags
+	webhook.Config
 	listen, metricsListen           string
 	certFile, keyFile, clientCAFile string
-	serviceName                     string
-	clientNames                     []string
 	selfSigned                      bool
 	logLevel                        string
-	shutdownDelay                   time.Duration
 }
 
 func serveCommand() *cobra.Command {
@@ -57,12 +54,12 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&f.metricsListen, "metrics-listen", "127.0.0.1:8080", "plain-HTTP `address` for /healthz, /readyz and /metrics")
 	flags.StringVar(&f.certFile, "tls-cert-file", "", "`file` with the serving certificate, reloaded when it changes")
 	flags.StringVar(&f.keyFile, "tls-private-key-file", "", "`file` with the certificate's private key")
-	flags.StringVar(&f.serviceName, "service-name", "", "DNS `name` that the certificate must have, such as stillpod.stillpod.svc")
+	flags.StringVar(&f.ServiceName, "service-name", "", "DNS `name` that the certificate must have, such as stillpod.stillpod.svc")
 	flags.BoolVar(&f.selfSigned, "self-signed", false, "make a certificate for this run, and print a curl command that trusts it")
 	flags.StringVar(&f.clientCAFile, "client-ca-file", "", "require client certificates signed by a CA in this `file`")
-	flags.StringArrayVar(&f.clientNames, "client-name", nil, "accept only a client certificate with this common or DNS `name`; may be repeated")
+	flags.StringArrayVar(&f.ClientNames, "client-name", nil, "accept only a client certificate with this common or DNS `name`; may be repeated")
 	flags.StringVar(&f.logLevel, "log-level", "info", "`level` of logging: debug, info, warn or error")
-	flags.DurationVar(&f.shutdownDelay, "shutdown-delay", 0, "how long to keep serving after SIGTERM")
+	flags.DurationVar(&f.ShutdownDelay, "shutdown-delay", 0, "how long to keep serving after SIGTERM")
 	return cmd
 }
 
@@ -93,7 +90,7 @@ func (f *serveFlags) serve(ctx context.Context, stdout, stderr io.Writer) error 
 		if err != nil {
 			return err
 		}
-		reloader.DNSName = f.serviceName
+		reloader.DNSName = f.ServiceName
 		// Renewals matter until the last request is answered.
 		watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 		defer stop()
@@ -126,16 +123,16 @@ func (f *serveFlags) config() (config webhook.Config, err error) {
 	if f.selfSigned == (f.certFile != "") || f.selfSigned == (f.keyFile != "") {
 		return config, errors.New("give either --self-signed, or both --tls-cert-file and --tls-private-key-file")
 	}
-	if f.shutdownDelay < 0 {
+	if f.ShutdownDelay < 0 {
 		return config, errors.New("--shutdown-delay must not be negative")
 	}
-	if f.clientNames != nil && f.clientCAFile == "" {
+	if f.ClientNames != nil && f.clientCAFile == "" {
 		return config, errors.New("--client-name needs --client-ca-file")
-	} else if slices.Contains(f.clientNames, "") {
+	} else if slices.Contains(f.ClientNames, "") {
 		return config, errors.New("--client-name must not be empty")
 	}
-	config.ClientNames = f.clientNames
-	config.Profile, config.ShutdownDelay, config.ServiceName = f.profile, f.shutdownDelay, f.serviceName
+	config = f.Config
+	config.Profile = f.profile
 	if config.Policy, _, err = f.load(); err != nil {
 		return config, err
 	}

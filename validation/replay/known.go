@@ -1,12 +1,11 @@
 package replay
 
 import (
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/stillpod/stillpod/validation"
 	"github.com/stillpod/stillpod/validation/internal/diff"
@@ -50,15 +49,13 @@ func (k *known) withUnloggedChanges(next *corev1.Pod) (old *corev1.Pod, changed 
 	if pod.Spec.NodeName == "" && next.Spec.NodeName != "" {
 		changed = true
 		pod.Spec.NodeName = next.Spec.NodeName
-		labels, annotations := next.Labels, next.Annotations // With no binding logged, any could be its doing.
+		labels, annotations := sets.KeySet(next.Labels), sets.KeySet(next.Annotations) // With no binding logged, any could be its doing.
 		if k.binding != nil {
 			// The API server adds the node's topology to a binding after it has logged it.
-			labels = map[string]string{corev1.LabelTopologyZone: "", corev1.LabelTopologyRegion: ""}
-			maps.Copy(labels, k.binding.Labels)
-			annotations = k.binding.Annotations
+			labels = labels.Intersection(sets.KeySet(k.binding.Labels).Insert(corev1.LabelTopologyZone, corev1.LabelTopologyRegion))
+			annotations = annotations.Intersection(sets.KeySet(k.binding.Annotations))
 		}
-		pod.Labels = adopt(pod.Labels, next.Labels, labels)
-		pod.Annotations = adopt(pod.Annotations, next.Annotations, annotations)
+		pod.Labels, pod.Annotations = adopt(pod.Labels, next.Labels, labels.Has), adopt(pod.Annotations, next.Annotations, annotations.Has)
 	}
 	if stored := len(pod.Spec.EphemeralContainers); k.lacksDefaults && stored <= len(next.Spec.EphemeralContainers) {
 		pod.Spec.EphemeralContainers = next.Spec.EphemeralContainers[:stored]
@@ -72,16 +69,17 @@ func (k *known) withUnloggedChanges(next *corev1.Pod) (old *corev1.Pod, changed 
 	return &pod, changed
 }
 
-// adopt returns old with next's values for the keys of which.
-func adopt(old, next, which map[string]string) map[string]string {
-	merged := map[string]string{}
-	maps.Copy(merged, old)
-	for key := range which {
-		if value, present := next[key]; present {
-			merged[key] = value
+// adopt returns old with next's entries, or their absence, for the keys that takes is true of.
+func adopt(old, next map[string]string, takes func(key string) bool) map[string]string {
+	changes := map[string]*string{}
+	for _, key := range diff.Keys(old, next) {
+		if value, present := next[key]; present && takes(key) {
+			changes[key] = &value
+		} else if takes(key) {
+			changes[key] = nil
 		}
 	}
-	return merged
+	return merged(old, changes)
 }
 
 // withOthersStatus returns old with next's status, but for the fields that w may have changed.
@@ -110,19 +108,7 @@ func (k *known) withOthersMetadata(old, next *corev1.Pod, w *write) *corev1.Pod 
 		return old
 	}
 	pod := *old
-	pod.Labels = adoptUnnamed(old.Labels, next.Labels, w.PatchPaths, "labels")
-	pod.Annotations = adoptUnnamed(old.Annotations, next.Annotations, w.PatchPaths, "annotations")
+	pod.Labels = adopt(old.Labels, next.Labels, func(key string) bool { return !w.PatchPaths.names("metadata", "labels", key) })
+	pod.Annotations = adopt(old.Annotations, next.Annotations, func(key string) bool { return !w.PatchPaths.names("metadata", "annotations", key) })
 	return &pod
-}
-
-// adoptUnnamed returns old with next's entries, or their absence, for the keys that a patch does not name.
-func adoptUnnamed(old, next map[string]string, patch patchPaths, field string) map[string]string {
-	changes := map[string]*string{}
-	for _, key := range slices.DeleteFunc(diff.Keys(old, next), func(key string) bool { return patch.names("metadata", field, key) }) {
-		changes[key] = nil
-		if value, present := next[key]; present {
-			changes[key] = &value
-		}
-	}
-	return merged(old, changes)
 }

@@ -11,10 +11,7 @@ import (
 // Containers pairs two lists by name. It yields the position of each new container that is in both, and the old one.
 func Containers(old, new []corev1.Container) iter.Seq2[int, *corev1.Container] {
 	return func(yield func(int, *corev1.Container) bool) {
-		stored := map[string]*corev1.Container{}
-		for i := range old {
-			stored[old[i].Name] = &old[i]
-		}
+		stored := ContainersByName(old)
 		for i := range new {
 			before := stored[new[i].Name]
 			if i < len(old) && old[i].Name == new[i].Name {
@@ -25,6 +22,14 @@ func Containers(old, new []corev1.Container) iter.Seq2[int, *corev1.Container] {
 			}
 		}
 	}
+}
+
+func ContainersByName(containers []corev1.Container) map[string]*corev1.Container {
+	byName := make(map[string]*corev1.Container, len(containers))
+	for i := range containers {
+		byName[containers[i].Name] = &containers[i]
+	}
+	return byName
 }
 
 // Keys returns, sorted, the keys that were added, changed or removed.

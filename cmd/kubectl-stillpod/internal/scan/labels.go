@@ -20,7 +20,7 @@ func (e *examination) examineLabels() {
 		wanted = e.template.labels
 	}
 	report := func(key string, by *entry, reason string) {
-		e.reportKey(guardOfLabel(key), key, labelField(key), by, reason)
+		e.report(guardOfLabel(key), key, labelField(key), by, reason)
 		if e.labelsBefore == nil {
 			e.labelsBefore = map[string]string{}
 			maps.Copy(e.labelsBefore, e.Labels)

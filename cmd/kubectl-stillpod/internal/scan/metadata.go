@@ -30,7 +30,7 @@ func (e *examination) examineOwners() {
 	const field = "metadata.ownerReferences"
 	for _, owner := range e.OwnerReferences {
 		if by := e.record.outsider(ownerPath(owner)); by != nil {
-			e.reportKey("owners", owner.Kind, field, by, fmt.Sprintf("owner %s %s was added or changed", owner.Kind, owner.Name))
+			e.report("owners", owner.Kind, field, by, fmt.Sprintf("owner %s %s was added or changed", owner.Kind, owner.Name))
 		}
 	}
 	if len(e.OwnerReferences) > 0 {
@@ -38,13 +38,13 @@ func (e *examination) examineOwners() {
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Labels)) {
 		if guardOfLabel(key) == "identity-labels" && e.record.laterWriter(labelPath(key)) == nil {
-			e.report("owners", field, nil, "has a controller's label "+key+", but no owner")
+			e.report("owners", "", field, nil, "has a controller's label "+key+", but no owner")
 			return
 		}
 	}
 	// A controller lets go of a pod that has lost such a label.
 	if e.record.creator != nil && isControllerManager(e.record.creator) && e.GenerateName != "" {
-		e.report("owners", field, nil, "was made by a controller, but has no owner")
+		e.report("owners", "", field, nil, "was made by a controller, but has no owner")
 	}
 }
 
@@ -52,7 +52,7 @@ func (e *examination) examineAnnotations() {
 	for _, key := range slices.Sorted(maps.Keys(e.Annotations)) {
 		if by := e.record.outsider(fieldpath.MakePathOrDie("metadata", "annotations", key)); by != nil {
 			if guard := guardWith(key, func(g policy.Guard) []string { return g.AnnotationKeys }); guard != "" {
-				e.reportKey(guard, key, "metadata.annotations["+key+"]", by, "added or changed")
+				e.report(guard, key, "metadata.annotations["+key+"]", by, "added or changed")
 			}
 		}
 	}
@@ -61,7 +61,7 @@ func (e *examination) examineAnnotations() {
 func (e *examination) examineFinalizers() {
 	for _, finalizer := range e.Finalizers {
 		if by := e.record.outsider(fieldpath.MakePathOrDie("metadata", "finalizers", value.NewValueInterface(finalizer))); by != nil {
-			e.reportKey("finalizers", finalizer, "metadata.finalizers", by, fmt.Sprintf("%q was added", finalizer))
+			e.report("finalizers", finalizer, "metadata.finalizers", by, fmt.Sprintf("%q was added", finalizer))
 		}
 	}
 }

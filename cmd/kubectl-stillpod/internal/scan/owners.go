@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -14,6 +15,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/stillpod/stillpod/cmd/kubectl-stillpod/internal/cluster"
@@ -94,25 +96,19 @@ func (o *owners) fetch(ctx context.Context, pods []corev1.Pod) []error {
 }
 
 func (o *owners) read(ctx context.Context, s source) (*template, error) {
-	api, resource := o.client.AppsV1().RESTClient(), ""
+	var api rest.Interface
 	switch s.apiVersion + " " + s.kind {
-	case "apps/v1 ReplicaSet":
-		resource = "replicasets"
-	case "apps/v1 StatefulSet":
-		resource = "statefulsets"
-	case "apps/v1 DaemonSet":
-		resource = "daemonsets"
-	case "apps/v1 ControllerRevision":
-		resource = "controllerrevisions"
+	case "apps/v1 ReplicaSet", "apps/v1 StatefulSet", "apps/v1 DaemonSet", "apps/v1 ControllerRevision":
+		api = o.client.AppsV1().RESTClient()
 	case "batch/v1 Job":
-		api, resource = o.client.BatchV1().RESTClient(), "jobs"
+		api = o.client.BatchV1().RESTClient()
 	case "v1 ReplicationController":
-		api, resource = o.client.CoreV1().RESTClient(), "replicationcontrollers"
+		api = o.client.CoreV1().RESTClient()
 	default:
 		return nil, nil
 	}
 	// As JSON, in which all these kinds keep their template in the same place.
-	result := api.Get().Namespace(s.namespace).Resource(resource).Name(s.name).SetHeader("Accept", runtime.ContentTypeJSON).Do(ctx)
+	result := api.Get().Namespace(s.namespace).Resource(strings.ToLower(s.kind)+"s").Name(s.name).SetHeader("Accept", runtime.ContentTypeJSON).Do(ctx)
 	if err := result.Error(); err != nil {
 		return nil, err
 	}

@@ -34,11 +34,7 @@ func examine(pod *corev1.Pod, owners *owners) *examination {
 	return e
 }
 
-func (e *examination) report(guard, field string, by *entry, reason string) {
-	e.reportKey(guard, "", field, by, reason)
-}
-
-func (e *examination) reportKey(guard, key, field string, by *entry, reason string) {
+func (e *examination) report(guard, key, field string, by *entry, reason string) {
 	finding := Finding{Namespace: e.Namespace, Pod: e.Name, UID: e.UID, ServiceAccount: e.Spec.ServiceAccountName, Guard: guard, Key: key, Field: field, Reason: reason}
 	if by != nil {
 		finding.Manager, finding.Time = by.Manager, by.Time
@@ -60,7 +56,7 @@ func ownerPath(owner metav1.OwnerReference) fieldpath.Path {
 func (e *examination) examineReadiness() {
 	report := func(key, field, value string, path fieldpath.Path) {
 		if by := e.record.outsider(path); by != nil && guardWith(key, func(g policy.Guard) []string { return g.AllKeys }) == "readiness" {
-			e.reportKey("readiness", key, field, by, "set to "+value)
+			e.report("readiness", key, field, by, "set to "+value)
 		}
 	}
 	report("phase", "status.phase", string(e.Status.Phase), fieldpath.MakePathOrDie("status", "phase"))

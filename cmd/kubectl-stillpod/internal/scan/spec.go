@@ -11,7 +11,7 @@ import (
 
 func (e *examination) examineSpec() {
 	for i, container := range e.Spec.EphemeralContainers {
-		e.report("debug", fmt.Sprintf("spec.ephemeralContainers[%d]", i), e.record.laterWriter(containerPath("ephemeralContainers", container.Name)),
+		e.report("debug", "", fmt.Sprintf("spec.ephemeralContainers[%d]", i), e.record.laterWriter(containerPath("ephemeralContainers", container.Name)),
 			fmt.Sprintf("debug container %s runs %q", container.Name, container.Image))
 	}
 	edits := e.Generation - 1
@@ -35,10 +35,10 @@ func (e *examination) examineSpec() {
 		e.examineResources("spec", fieldpath.MakePathOrDie("spec"), e.Spec.Resources)
 	}
 	if by := e.record.laterWriter(fieldpath.MakePathOrDie("spec", "tolerations")); by != nil {
-		e.report("tolerations", "spec.tolerations", by, "a toleration was added or changed")
+		e.report("tolerations", "", "spec.tolerations", by, "a toleration was added or changed")
 	}
 	if by := e.record.laterWriter(fieldpath.MakePathOrDie("spec", "activeDeadlineSeconds")); by != nil && e.Spec.ActiveDeadlineSeconds != nil {
-		e.report("deadline", "spec.activeDeadlineSeconds", by, fmt.Sprint("set to ", *e.Spec.ActiveDeadlineSeconds))
+		e.report("deadline", "", "spec.activeDeadlineSeconds", by, fmt.Sprint("set to ", *e.Spec.ActiveDeadlineSeconds))
 	}
 	// A controller's entry moves whenever it adopts or relabels, so beside a gate and a matching template that proves nothing.
 	excused := e.mayHaveBeenGated() && e.template != nil && e.record.creator != nil
@@ -72,9 +72,9 @@ func (e *examination) examineImage(c container, creatorSuspected bool) {
 		}
 	}
 	if by := e.record.laterWriter(containerPath(c.list, c.Name, "image")); by != nil {
-		e.report("image", c.field+".image", by, reason)
+		e.report("image", "", c.field+".image", by, reason)
 	} else if differs && creatorSuspected {
-		e.report("image", c.field+".image", e.record.creator, reason)
+		e.report("image", "", c.field+".image", e.record.creator, reason)
 	}
 }
 
@@ -82,7 +82,7 @@ func (e *examination) examineResources(field string, path fieldpath.Path, resour
 	examine := func(list string, amounts corev1.ResourceList) {
 		for _, name := range slices.Sorted(maps.Keys(amounts)) {
 			if by := e.record.laterWriter(slices.Concat(path, fieldpath.MakePathOrDie("resources", list, string(name)))); by != nil && by.Subresource == "resize" {
-				e.report("resize", fmt.Sprintf("%s.resources.%s[%s]", field, list, name), by, "resized to "+new(amounts[name]).String())
+				e.report("resize", "", fmt.Sprintf("%s.resources.%s[%s]", field, list, name), by, "resized to "+new(amounts[name]).String())
 			}
 		}
 	}
@@ -110,8 +110,8 @@ func (e *examination) reportGeneration() {
 	containers := e.containers()
 	if e.record.creator != nil && len(containers) == 1 && e.Spec.ActiveDeadlineSeconds == nil && e.Spec.Resources == nil &&
 		!e.record.creatorOwns(fieldpath.MakePathOrDie("spec", "tolerations")) {
-		e.report("image", containers[0].field+".image", e.record.creator, reason)
+		e.report("image", "", containers[0].field+".image", e.record.creator, reason)
 	} else {
-		e.report("unknown", "spec", e.record.creator, reason)
+		e.report("unknown", "", "spec", e.record.creator, reason)
 	}
 }
