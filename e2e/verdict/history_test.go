@@ -3,6 +3,7 @@ package verdict
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -65,7 +66,7 @@ rules:
 			got = append(got, fmt.Sprintf("%s %s as %s %s %s %v %v", e.Pod, e.ImpersonatedBy, e.User, e.Profile, e.Outcome, e.Guards, e.Exemptions))
 		}
 		if err != nil || !slices.Equal(got, want) {
-			return fmt.Errorf("got %w and\n%s\nwant\n%s", err, strings.Join(got, "\n"), strings.Join(want, "\n"))
+			return errors.Join(err, fmt.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n")))
 		}
 		return nil
 	})

@@ -118,14 +118,25 @@ func (s *stage) install(t *testing.T, body string) *install {
 	// Native mode refuses a policy with until, and the other objects are the same without it.
 	lasting, err := policy.Parse(regexp.MustCompile(`(?m)^- .*until: .*\n`).ReplaceAll([]byte(header+body), nil))
 	harness.Must(t, err)
+	var ofProbe []client.Object
 	for setUp, server := range map[string]*harness.Server{up: in.server, down: {URL: "https://127.0.0.1:1", CA: in.server.CA}, native: nil} {
 		stream, err := manifests.Admission(lasting, manifests.Options{Native: setUp == native})
 		harness.Must(t, err)
-		harness.Must(t, s.Install(harness.Trial{Name: in.name + setUp, Server: server}, stream))
+		objects, err := harness.Trial{Name: in.name + setUp, Server: server}.Objects(stream)
+		harness.Must(t, err)
+		for _, object := range objects {
+			if strings.Contains(object.GetName(), "zz-probe") {
+				ofProbe = append(ofProbe, object)
+			} else {
+				harness.Must(t, s.Create(object))
+			}
+		}
 		if setUp == up {
 			in.webhooks = stream
 		}
 	}
+	// The API server loads each kind in order, so once these have taken effect, all have.
+	harness.Must(t, s.Create(ofProbe...))
 	probe := in.store(t, "probe", webPod())
 	harness.Eventually(t, "the objects to take effect", func() error {
 		for _, setUp := range setUps() {
