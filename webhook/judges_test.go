@@ -246,7 +246,7 @@ func TestAnUndecodedCallLeavesARecord(t *testing.T) {
 func TestWouldDenyGoesByTheOtherProfilesFrozenKeys(t *testing.T) {
 	f := newFixture(t)
 	var err error
-	f.Config.Policy, err = policy.Parse([]byte(`{apiVersion: stillpod.dev/v1, kind: Policy,
+	f.Policy, err = policy.Parse([]byte(`{apiVersion: stillpod.dev/v1, kind: Policy,
 		profiles: {advise: {frozen: {labels: [app, tier]}}, protect: {frozen: {labels: [app]}}}}`))
 	must(t, err)
 	f.handler, err = newHandler(f.Config)
