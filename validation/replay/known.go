@@ -73,10 +73,12 @@ func (k *known) withUnloggedChanges(next *corev1.Pod) (old *corev1.Pod, changed 
 func adopt(old, next map[string]string, takes func(key string) bool) map[string]string {
 	changes := map[string]*string{}
 	for _, key := range diff.Keys(old, next) {
-		if value, present := next[key]; present && takes(key) {
+		if !takes(key) {
+			continue
+		}
+		changes[key] = nil
+		if value, present := next[key]; present {
 			changes[key] = &value
-		} else if takes(key) {
-			changes[key] = nil
 		}
 	}
 	return merged(old, changes)

@@ -38,7 +38,8 @@ func (q *reorderQueue) push(w *write) {
 		}
 	}
 	q.pending = slices.Insert(q.pending, at, w)
-	for q.bytes += disksort.Size(reflect.ValueOf(w)); len(q.pending) > queueWrites || q.bytes > queueBytes; {
+	w.size = disksort.Size(reflect.ValueOf(w))
+	for q.bytes += w.size; len(q.pending) > queueWrites || q.bytes > queueBytes; {
 		q.pop()
 	}
 }
@@ -52,7 +53,7 @@ func isRepeat(a, b *write) bool {
 func (q *reorderQueue) pop() {
 	w := q.pending[0]
 	q.pending[0], q.pending = nil, q.pending[1:]
-	q.bytes -= disksort.Size(reflect.ValueOf(w))
+	q.bytes -= w.size
 	q.release(w)
 }
 

@@ -69,6 +69,8 @@ type write struct {
 	Invalid bool
 	Patches []loggedPatch
 	Block   *block
+
+	size int // of its memory, while it is in a reorderQueue
 }
 
 type binding struct {

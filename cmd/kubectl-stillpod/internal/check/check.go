@@ -101,8 +101,11 @@ func (r *Result) keepRefused(findings []policy.Finding) {
 	}
 }
 
-// Unexplained returns the fields of a refusal that no finding accounts for.
+// Unexplained returns the refused fields that no finding accounts for.
 func (r Result) Unexplained() []string {
+	if r.Refusal == nil {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(r.Refusal.Fields), func(field string) bool {
 		return slices.ContainsFunc(r.Findings, func(f policy.Finding) bool { return f.Action == policy.Deny && fields.Overlap(field, f.Field) })
 	})
@@ -110,6 +113,9 @@ func (r Result) Unexplained() []string {
 
 // IsWorded reports whether the findings say all that the refusal does.
 func (r Result) IsWorded() bool {
+	if r.Refusal == nil {
+		return true
+	}
 	denied := slices.DeleteFunc(slices.Clone(r.Findings), func(f policy.Finding) bool { return f.Action != policy.Deny })
 	return len(denied) > 0 && len(r.Unexplained()) == 0 && !saysMore(r.Refusal.Message, denied)
 }

@@ -32,21 +32,21 @@ func (in *inspection) gapsIn(n Namespace, namespaceLabels labels.Set) (gaps []st
 			enforce.resources = append(enforce.resources, path.Join("pods", string(guard.On[i])))
 		}
 	}
-	look := func(e expectation, entry, nativePolicy string) {
-		gap := in.entryGap(entry, e)
-		if in.Mode == "native" {
-			gap = in.policyGap(nativePolicy, e)
-		}
-		if gap != "" {
+	enforceName, reportName := installed.Webhooks(n.Profile)
+	gapOf := in.entryGap
+	if in.Mode == "native" {
+		enforceName, reportName, gapOf = installed.EnforcePrefix+n.Profile, installed.ReportPrefix+n.Profile, in.policyGap
+	}
+	look := func(name string, e expectation) {
+		if gap := gapOf(name, e); gap != "" {
 			gaps = append(gaps, gap)
 		}
 	}
-	enforceEntry, reportEntry := installed.Webhooks(n.Profile)
 	if len(n.Denies) > 0 {
-		look(enforce, enforceEntry, installed.EnforcePrefix+n.Profile)
+		look(enforceName, enforce)
 	}
 	if slices.Contains(in.profiles.Reporting, n.Profile) {
-		look(expectation{namespace: namespaceLabels}, reportEntry, installed.ReportPrefix+n.Profile)
+		look(reportName, expectation{namespace: namespaceLabels})
 	}
 	return gaps
 }
