@@ -39,7 +39,7 @@ test-e2e: $(CONTROL_PLANE) $(TOOLS) ## Test against Kubernetes' own validation a
 	cd e2e && go test -vet=off -count=1 -p 1 -timeout 30m $$(go list ./... | grep -v -e /kind -e /tools)
 
 e2e-tools-quick: $(CONTROL_PLANE) $(QUICK_TOOLS) ## Run Kubernetes' controllers, an old client, Patroni and Vault under strict (needs Linux, micromamba and Debian's patroni)
-	cd e2e && go test -vet=off -count=1 -v -timeout 30m ./tools -run 'Kubernetes|OldClient|Patroni|Vault'
+	cd e2e && go test -vet=off -count=1 -timeout 30m ./tools -run 'Kubernetes|OldClient|Patroni|Vault'
 
 e2e-tools: $(CONTROL_PLANE) $(QUICK_TOOLS) $(MODULE_TOOLS) ## The same, and Tekton, the VPA updater, KubeRay, agent-sandbox and KWOK
 	cd e2e && go test -vet=off -count=1 -v -timeout 30m ./tools

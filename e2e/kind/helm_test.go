@@ -60,25 +60,30 @@ func (c *cluster) helmLosesNoRequest(t *testing.T) {
 	}
 
 	busy, billing := c.namespaceWithPod(t, "helm-busy", "strict"), c.namespaceWithPod(t, "billing", "")
-	refusedBy := func(n namespace, want string) {
+	// Helm returns before the API server has loaded what it stored, and policies load later than webhooks.
+	awaitLabel := func(n namespace, want string, args ...string) {
 		t.Helper()
 		harness.Eventually(t, want, func() error {
-			if output, err := n.kubectl("", "label", "pod/web", "tier=front", "--dry-run=server"); err == nil || !strings.Contains(output, want) {
+			if output, _ := n.kubectl("", append([]string{"label"}, args...)...); !strings.Contains(output, want) {
 				return errors.New(output)
 			}
 			return nil
 		})
+	}
+	refusedBy := func(n namespace, want string) {
+		t.Helper()
+		awaitLabel(n, want, "pod/web", "tier=front", "--dry-run=server")
 	}
 	stop := busy.relabelContinuously(t)
 	defer stop()
 
 	apply("install", "webhook", exemptRelabeller)
 	refusedBy(busy, `"enforce.strict.stillpod.dev" denied`)
-	billing.refused(t, "names no profile", "label", "namespace", billing.name, "stillpod.dev/profile=payments")
+	awaitLabel(billing, "names no profile", "namespace/billing", "stillpod.dev/profile=payments", "--dry-run=server")
 
 	const withPayments = exemptRelabeller + "profiles: {payments: {extends: protect, guards: {debug: off}}}\n"
 	apply("upgrade", "webhook", withPayments)
-	billing.must(t, "label", "namespace", billing.name, "stillpod.dev/profile=payments")
+	awaitLabel(billing, "namespace/billing labeled", "namespace/billing", "stillpod.dev/profile=payments")
 	refusedBy(billing, `"enforce.payments.stillpod.dev" denied`)
 
 	apply("upgrade", "native", withPayments)

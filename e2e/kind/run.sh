@@ -27,7 +27,7 @@ for version in 1 2; do
 done
 
 # The tutorial makes and deletes a cluster of its own.
-(cd e2e && go test -vet=off -count=1 -v -timeout 30m ./kind -run TestTutorial)
+(cd e2e && go test -vet=off -count=1 -timeout 30m ./kind -run TestTutorial)
 
 kind create cluster --wait 3m ${KIND_NODE_IMAGE:+--image "$KIND_NODE_IMAGE"}
 for image in "$IMAGE" localhost/workload:1 localhost/workload:2; do
@@ -43,4 +43,4 @@ sed 's|newName: .*|newName: example.com/elsewhere|' manifests/base/kustomization
 make install-self-signed
 
 cd e2e
-STILLPOD_KIND_KUBECONFIG=$KUBECONFIG go test -vet=off -count=1 -v -parallel 8 -timeout 30m ./kind -run TestKind
+STILLPOD_KIND_KUBECONFIG=$KUBECONFIG go test -vet=off -count=1 -parallel 8 -timeout 30m ./kind -run TestKind
